@@ -1,0 +1,1 @@
+"""The notation: expression trees, their grammar and printers, arithmetic and proofs."""

@@ -1,0 +1,1 @@
+"""One document model, and the writers that it feeds."""

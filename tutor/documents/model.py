@@ -1,0 +1,81 @@
+"""What is said, apart from how it is laid out. Strings are plain text and never markup."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from tutor.algebra.tree import Relation
+
+Tone: TypeAlias = Literal["plain", "good", "bad", "quiet", "strong"]
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    """Wrapped to the page. A line of it that starts with a space keeps its layout."""
+
+    text: str
+    tone: Tone = "plain"
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Short equations side by side: Given n = 32  x̄ = 0.32219."""
+
+    label: str
+    equations: tuple[Relation, ...]
+
+
+@dataclass(frozen=True)
+class Math:
+    """A chain of equalities. Stacked, it takes a line for each, aligned on the signs."""
+
+    relation: Relation
+    unit: str = ""
+    stacked: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    """In a numeric table, every column but the first is aligned right."""
+
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    numeric: bool = True
+
+
+@dataclass(frozen=True)
+class Item:
+    """A numbered step: what is done and why, and then the doing."""
+
+    number: int
+    text: str
+    body: tuple["Block", ...]
+
+
+@dataclass(frozen=True)
+class Layer:
+    """A band runs from `y` up to `top`, and segments join `y` to `top` at each `x`."""
+
+    kind: Literal["points", "line", "band", "segments", "bars"]
+    x: tuple[float, ...]
+    y: tuple[float, ...]
+    top: tuple[float, ...] = ()
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Plot:
+    """A picture as data. The title also stands in for it where it cannot be drawn."""
+
+    title: str
+    x_label: str
+    y_label: str
+    layers: tuple[Layer, ...]
+
+
+Block: TypeAlias = Heading | Paragraph | Figures | Math | Table | Item | Plot
+Document: TypeAlias = list[Block]

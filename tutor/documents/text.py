@@ -1,0 +1,133 @@
+"""Documents for a terminal or a text file."""
+
+import re
+import textwrap
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from click import style
+
+from tutor.algebra.printing import Ascii, as_ascii, as_unicode
+from tutor.algebra.spelling import plain, visible
+from tutor.documents.model import Block, Figures, Heading, Item, Math, Paragraph, Plot, Table, Tone
+
+_STYLES: dict[Tone, dict[str, Any]] = {
+    "good": {"fg": "green"},
+    "bad": {"fg": "yellow"},
+    "quiet": {"dim": True},
+    "strong": {"bold": True},
+}
+_SIGNS = str.maketrans(
+    {"✓": "OK", "›": ">", "…": "...", "⋮": ":", "─": "-", "±": "+/-", "≠": "!=", "≈": "~"}
+    | {"ᵢ": "", "’": "'", "‘": "'", "“": '"', "”": '"', "°": "deg ", "µ": "u", "→": "->"}
+)
+
+
+def in_ascii(text: str) -> str:
+    """The nearest that a plain terminal can show."""
+    if text.isascii():
+        return text
+    lines = "\n".join(plain(line) for line in text.translate(_SIGNS).split("\n"))
+    lines = re.sub(r"([Σ√])(\w+(\^2)?)", r"\1(\2)", lines).replace("Σ", "sum").replace("√", "sqrt")
+    return re.sub("[\u0300-\u036f]", "", lines).encode("ascii", "replace").decode()
+
+
+def _width(text: str) -> int:
+    wide = sum(unicodedata.east_asian_width(char) in "WF" for char in text)
+    return len(text) + wide - sum(map(bool, map(unicodedata.combining, text)))
+
+
+@dataclass(frozen=True)
+class TextWriter:
+    width: int = 80
+    unicode: bool = True
+    colour: bool = False
+
+    def __call__(self, document: Iterable[Block], gap: str = "\n\n") -> str:
+        return gap.join("\n".join(self._lines(block, self.width)) for block in document)
+
+    @property
+    def _printer(self) -> Ascii:
+        return as_unicode if self.unicode else as_ascii
+
+    def spell(self, text: str) -> str:
+        safe = "\n".join(map(visible, text.split("\n")))
+        return safe if self.unicode else in_ascii(safe)
+
+    def _paint(self, text: str, tone: Tone) -> str:
+        return style(text, **_STYLES[tone]) if self.colour and tone in _STYLES else text
+
+    def _wrap(self, text: str, width: int, tone: Tone = "plain") -> list[str]:
+        lines = []
+        for line in self.spell(text).split("\n"):
+            # A short equation such as p = 0.007 stays on one line.
+            held = re.sub(" ([=<>−×]) ", "\xa0\\1\xa0", line)
+            lines += (
+                [line] if line[:1] in " " else textwrap.wrap(held, width, break_on_hyphens=False)
+            )
+        return [self._paint(line.replace("\xa0", " "), tone) for line in lines]
+
+    def _lines(self, block: Block, width: int) -> list[str]:
+        match block:
+            case Heading(text) | Plot(text):
+                return self._wrap(text, width, "strong")
+            case Paragraph(text, tone):
+                return self._wrap(text, width, tone)
+            case Figures(label, equations):
+                lead = self.spell(label) + "  " * bool(label)
+                return _flow(lead, [self._printer.relation(each) for each in equations], 3, width)
+            case Math():
+                return self._math(block, width)
+            case Table():
+                return self._table(block)
+            case Item(number, text, body):
+                lines = self._wrap(text, width - 4)
+                lines += [line for part in body for line in self._lines(part, width - 4)]
+                first = self._paint(f"{number:<4}", "strong") + lines[0]
+                return [first, *(f"    {line}" for line in lines[1:])]
+
+    def _math(self, math: Math, width: int) -> list[str]:
+        printer, relation = self._printer, math.relation
+        unit = f" {self.spell(math.unit)}" if math.unit else ""
+        whole = printer.relation(relation) + unit
+        if not relation.signs or (not math.stacked and _width(whole) <= width):
+            return [whole]
+        lead = printer(relation.sides[0]) + " "
+        lines = []
+        if _width(lead) > width // 3:
+            lines, lead = [lead.rstrip()], "  "
+        for index, (_, sign, side) in enumerate(relation.links(), 1):
+            last = index == len(relation.signs)
+            terms = re.split(r" (?=[-+−/] )", printer(side) + unit * last)
+            link = _flow(f"{lead}{printer.sign(sign)} ", terms, 1, width)
+            lines += (
+                [self._paint(line, "strong") for line in link] if last and math.stacked else link
+            )
+            lead = " " * _width(lead)
+        return lines
+
+    def _table(self, table: Table) -> list[str]:
+        rows = [[self.spell(cell) for cell in row] for row in (table.header, *table.rows)]
+        widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+
+        def line(row: list[str]) -> str:
+            gaps = [" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
+            pairs = zip(gaps[1:], row[1:], strict=True)
+            rest = (gap + cell if table.numeric else cell + gap for gap, cell in pairs)
+            return "  ".join([row[0] + gaps[0], *rest]).rstrip()
+
+        rule = self.spell("─") * (sum(widths) + 2 * len(widths) - 2)
+        return [line(rows[0]), self._paint(rule, "quiet"), *map(line, rows[1:])]
+
+
+def _flow(lead: str, parts: list[str], gap: int, width: int) -> list[str]:
+    """Fill lines with whole parts, hanging under the end of `lead`."""
+    lines = [lead + parts[0]]
+    for part in parts[1:]:
+        if _width(lines[-1]) + gap + _width(part) <= width:
+            lines[-1] += " " * gap + part
+        else:
+            lines.append(" " * _width(lead) + part)
+    return lines

@@ -1,0 +1,34 @@
+"""What can go wrong, and whose fault it is."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class TutorError(Exception):
+    """An error whose message is written for the user."""
+
+
+class InputError(TutorError, ValueError):
+    """Bad input. The message names the cause and the remedy."""
+
+
+class Unreadable(InputError):
+    """Typed text that cannot be read, with the place where reading stopped."""
+
+    def __init__(self, reason: str, text: str = "", position: int = 0) -> None:
+        start = max(0, position - 50)
+        excerpt = text[start : start + 70]
+        super().__init__(
+            f"{reason}\n  {excerpt}\n  {' ' * (position - start)}^" if text else reason
+        )
+
+
+class Disagreement(TutorError):
+    """The two engines differ, or a proof fails. The fault is the tutor's, so nothing is shown."""
+
+
+def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
+    """A sentence that offers the known word closest to a mistyped one, or nothing."""
+    by_lower = {each.lower(): each for each in known}
+    close = get_close_matches(word.lower()[:40], by_lower, n=1, cutoff=cutoff)
+    return f" Did you mean {by_lower[close[0]]}?" if close else ""
