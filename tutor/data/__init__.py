@@ -1,0 +1,1 @@
+"""Samples and summaries, and where they come from."""

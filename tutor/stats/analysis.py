@@ -1,0 +1,175 @@
+"""Where the two engines meet. Every value that a user sees is read from an `Analysis`."""
+
+from decimal import Decimal
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from tutor.algebra.arithmetic import Value, precisely
+from tutor.algebra.figures import shown
+from tutor.data.sources import Sample, Source, Summary, number
+from tutor.data.study import Variable
+from tutor.data.transforms import TRANSFORMS
+from tutor.errors import Disagreement, InputError
+from tutor.stats import numeric
+from tutor.stats.graph import graph
+from tutor.stats.summaries import MOMENTS, check_possible, independent, lacking, listed, stand_ins
+from tutor.stats.values import NoValue, Values
+
+# Beyond this a value overflows or underflows in the numeric engine, and in any calculator.
+SMALLEST, LARGEST = 1e-300, 1e300
+
+
+class Analysis:
+    """A source with the user's choices. `analysis["slope"]` is exact and cross-checked."""
+
+    def __init__(
+        self, source: Source, at: object = None, observed: object = None, level: object = 0.95
+    ) -> None:
+        if not isinstance(source, Sample | Summary):
+            raise InputError("Give a Sample, a Summary, or what tutor.load returns.")
+        self.source = source
+        self.study = study = source.study
+        self.graph = graph(study.x.transform, study.y.transform)
+        choices = {"level": _level(level)}
+        if (at := study.at if at is None else at) is not None:
+            choices["at"] = _point(at, study.x, "--at")
+        if observed is not None:
+            choices["observed"] = _point(observed, study.y, "--observed")
+        with precisely():
+            given: dict[str, Value] = (
+                {"n": Decimal(len(source.x)), **source.decimals}
+                if isinstance(source, Sample)
+                else {**independent(self.graph, source.figures)}
+            )
+            self.values = Values(self.graph, given | choices)
+            self._settle_perfect_fit()
+            if isinstance(source, Summary):
+                check_possible(self.values)
+        self.given, self.plan = self.values.given, self.values.plan
+        self._checked: dict[str, Decimal] = {}
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.values
+
+    def __getitem__(self, name: str) -> Decimal:
+        if name not in self._checked:
+            if name not in self:
+                raise InputError(
+                    f"{name} needs {lacking(self.values, name)}. Add that, and ask again."
+                )
+            value = self.values[name]
+            if name.endswith("_original"):
+                self._check_way_back(name)
+            if abs(value) > LARGEST:
+                raise NoValue("it is too large for a calculator")
+            if name not in ("at", "observed", "level"):
+                self.confirm(name, value)
+            self._checked[name] = value
+        return self._checked[name]
+
+    def why_undefined(self, name: str) -> str:
+        """The reason, or "" if the quantity has a value."""
+        try:
+            self[name]
+        except NoValue as reason:
+            return str(reason)
+        return ""
+
+    def confirm(self, name: str, value: Decimal) -> None:
+        """Raise unless the numeric engine finds the same value."""
+        if not _agrees(value, [results[name] for results in self._recomputed]):
+            raise Disagreement(
+                f"The formulas and SciPy disagree about {name}, so nothing is shown. "
+                "This is a fault in the tutor: please report it, with your data."
+            )
+
+    def _settle_perfect_fit(self) -> None:
+        """Doubles leave a perfect line with a scatter near 1e-16, which is no real scatter."""
+        sxx, syy, sxy = map(self.values.get, ("sxx", "syy", "sxy"))
+        if sxx and syy and sxy:
+            noise = 1e-26 if isinstance(self.source, Sample) else 1e-14
+            if 0 < abs(1 - sxy**2 / (sxx * syy)) < noise:
+                self.values.fix("syy", sxy**2 / sxx, "r", "r_squared", "ss_total")
+        if (r := self.values.get("r")) and 0 < abs(1 - abs(r)) < 1e-45:
+            self.values.fix("r", Decimal(1).copy_sign(r))
+
+    def _check_way_back(self, name: str) -> None:
+        fitted = self.values[self.plan[name].inputs[0]]
+        if not TRANSFORMS[self.study.y.transform].reaches(float(fitted)):
+            raise NoValue(self.graph[name].undefined)
+
+    @cached_property
+    def _recomputed(self) -> list[numeric.Results]:
+        """The numeric results, and then the same from nudged points, to show how firm each is."""
+        if isinstance(self.source, Sample):
+            with precisely():
+                return self._runs(*numeric.from_rows(*self.source.decimals.values()), count=1)
+        figures = [name for name in self.given if name in self.source.figures]
+        with precisely():
+            for filled in stand_ins(self.values):
+                moments = {name: filled[name] for name in MOMENTS}
+                runs = self._runs(*numeric.from_moments(moments), count=float(moments["n"]) / 4)
+                # Points that reproduce every given figure are a fair test, however they were found.
+                if all(_agrees(self.values[name], [run[name] for run in runs]) for name in figures):
+                    return runs
+        raise InputError(
+            f"The tutor finds no data that would have this {listed(figures)} together. "
+            "Check the figures, or give n with the means and sxx, syy and sxy."
+        )
+
+    def _runs(
+        self, origin: tuple[Decimal, Decimal], u: numeric.Floats, v: numeric.Floats, count: float
+    ) -> list[numeric.Results]:
+        chosen, offsets = {}, []
+        axes = (("at", "x", self.study.x), ("observed", "y", self.study.y))
+        for (choice, axis, variable), zero in zip(axes, origin, strict=True):
+            value: Any = self.given.get(choice, Decimal("nan"))
+            if variable.transform:
+                fitted = TRANSFORMS[variable.transform].forward(np.float64(value))
+                chosen[f"transformed_{axis}"], value = fitted, Decimal(fitted)
+            offsets.append(float(value - zero))
+        points = numeric.Points(
+            (float(origin[0]), float(origin[1])), u, v, offsets[0], offsets[1], count
+        )
+        scale = self.study.y.transform
+        backward = TRANSFORMS[scale].backward if scale else None
+        random = np.random.default_rng(0)
+        return [
+            numeric.recompute(each, float(self["level"]), backward) | chosen
+            for each in (points, *(points.nudged(random) for _ in range(3)))
+        ]
+
+
+def _agrees(value: Decimal, runs: list[float]) -> bool:
+    """To nine figures, or as near as doubles allow where subtraction has eaten them."""
+    first, *nudged = map(float, runs)
+    wobble = max((abs(each - first) for each in nudged if np.isfinite(each)), default=0)
+    return (
+        np.isfinite(first)
+        and abs(float(value) - first) <= 1e-9 * abs(first) + 30 * wobble + SMALLEST
+    )
+
+
+def _level(typed: object) -> Decimal:
+    level = number(str(typed).strip().removesuffix("%"), "The level")
+    share = level / 100 if level > 1 else level
+    if not Decimal("0.5") <= share <= Decimal("0.999999"):
+        raise InputError(
+            f"The confidence level must be from 0.5 to 0.999999, and not {shown(level, 15)}. "
+            "For a 95% interval, which goes with α = 0.05, give 0.95."
+        )
+    return share.normalize()
+
+
+def _point(typed: object, variable: Variable, option: str) -> Decimal:
+    value = number(typed, option)
+    if value and not 1e-50 <= abs(value) <= 1e50:
+        raise InputError(f"{option} is outside the limits, 1e-50 to 1e50. Change its unit.")
+    if (scale := variable.transform) and not TRANSFORMS[scale].allows(value):
+        raise InputError(
+            f"{option} is {shown(value)}, but it is taken on the original scale, "
+            f"and {scale} needs {TRANSFORMS[scale].needs}."
+        )
+    return value

@@ -1,0 +1,131 @@
+"""The formula graph: every quantity, with its formula written once."""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from tutor.algebra.grammar import Vocabulary, parse
+from tutor.algebra.tree import Expr, Symbol, names
+from tutor.errors import InputError, nearest
+from tutor.stats.graph.correlation import CORRELATION
+from tutor.stats.graph.inference import INFERENCE, prediction
+from tutor.stats.graph.quantity import Quantity
+from tutor.stats.graph.regression import ANOVA, LINE
+from tutor.stats.graph.summary import INPUTS, SUMMARY
+
+
+@dataclass(frozen=True)
+class Formula:
+    """One way to a quantity."""
+
+    quantity: str
+    expr: Expr
+    inputs: tuple[str, ...]
+
+
+Plan = dict[str, Formula]
+
+
+class Graph:
+    def __init__(self, quantities: Iterable[Quantity]) -> None:
+        self.quantities = {quantity.name: quantity for quantity in quantities}
+        self.vocabulary = Vocabulary(
+            {
+                word: self.symbol(quantity.name)
+                for quantity in self
+                for word in (*quantity.aliases.split(), quantity.name, quantity.symbol)
+            }
+        )
+        self.formula = cache(self._formula)
+        self.plan = cache(self._plan)
+
+    def __getitem__(self, name: str) -> Quantity:
+        return self.quantities[name]
+
+    def __iter__(self) -> Iterator[Quantity]:
+        return iter(self.quantities.values())
+
+    def symbol(self, name: str) -> Symbol:
+        return Symbol(name, self[name].symbol)
+
+    def find(self, word: str) -> Quantity:
+        """The quantity that a user means, by name or by symbol."""
+        symbol = self.vocabulary.find(word.strip().replace("-", "_"))
+        if symbol and (self[symbol.name].formula or symbol.name == "n"):
+            quantity = self[symbol.name]
+            if not quantity.column:
+                return quantity
+        if word in graph("ln", "ln").quantities.keys() - self.quantities.keys():
+            v = "x" if word.endswith("_x") else "y"
+            raise InputError(
+                f"{word} needs a transformed {v.upper()}. Use --transform-{v} on a file."
+            )
+        offer = nearest(word, (quantity.name for quantity in self if quantity.formula))
+        raise InputError(f"There is no quantity '{word[:40]}'.{offer} `tutor formulas` lists them.")
+
+    def _formula(self, name: str, text: str = "") -> Formula:
+        """A formula for the named quantity: its own, unless another is given."""
+        expr = parse(text or self[name].formula, self.vocabulary)
+        return Formula(name, expr, names(expr))
+
+    def textbook(self, name: str) -> list[Formula]:
+        """The quantity's own formula, and then its other routes."""
+        texts = (self[name].formula, *self[name].routes)
+        return [self.formula(name, text) for text in texts if text]
+
+    def _plan(self, given: frozenset[str]) -> Plan:
+        """A formula for each quantity within reach of the given ones, inputs before results.
+
+        It keeps to the quantities' own formulas where it can, and otherwise takes the fewest
+        detours and then the fewest steps: r, sx and sy lead straight to the slope.
+        """
+        plan: Plan = {}
+        steps: dict[str, frozenset[str]] = dict.fromkeys(given, frozenset())
+        detours: set[str] = set()
+
+        def cost(formula: Formula) -> tuple[int, int]:
+            before = frozenset().union(*(steps[name] for name in formula.inputs))
+            return len(before & detours) + (formula is not own.get(formula.quantity)), len(before)
+
+        def ready(formulas: Iterable[Formula]) -> list[Formula]:
+            return [f for f in formulas if f.quantity not in steps and steps.keys() >= {*f.inputs}]
+
+        def take(formula: Formula) -> None:
+            name = formula.quantity
+            plan[name] = formula
+            steps[name] = frozenset({name}).union(*(steps[each] for each in formula.inputs))
+
+        own = {q.name: self.formula(q.name) for q in self if q.formula}
+        while plain := ready(own.values()):
+            for formula in plain:
+                take(formula)
+        left = [q for q in self if q.name in own and q.name not in steps]
+        ways = [own[q.name] for q in left]
+        ways += [self.formula(q.name, text) for q in left for text in q.routes + q.rearranged]
+        while possible := ready(ways):
+            take(best := min(possible, key=cost))
+            if best is not own[best.quantity]:
+                detours.add(best.quantity)
+        return plan
+
+
+def needed(plan: Plan, wanted: Iterable[str], known: Collection[str] = ()) -> list[str]:
+    """The wanted quantities and all that they rest on, each after its inputs."""
+    order: dict[str, None] = {}
+
+    def visit(name: str) -> None:
+        if name not in order:
+            for each in plan[name].inputs if name in plan and name not in known else ():
+                visit(each)
+            order[name] = None
+
+    for name in wanted:
+        visit(name)
+    return list(order)
+
+
+@cache
+def graph(scale_x: str = "", scale_y: str = "") -> Graph:
+    """The graph for variables with these transforms."""
+    groups = (INPUTS, SUMMARY, CORRELATION, LINE, ANOVA, INFERENCE, prediction(scale_x, scale_y))
+    return Graph(quantity for group in groups for quantity in group)

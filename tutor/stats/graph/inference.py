@@ -1,0 +1,244 @@
+"""Standard errors, tests and intervals for the line and its predictions."""
+
+from collections.abc import Iterator
+
+from tutor.data.transforms import TRANSFORMS
+from tutor.stats.graph.families import ONE_TAIL, Z_FOR_T, t_interval, two_sided_p
+from tutor.stats.graph.quantity import PERFECT_FIT, Y_PER_X, Quantity, Slip, Y
+
+
+def _standard_error(
+    name: str, symbol: str, what: str, meaning: str, variance: str, route: str, *slips: Slip
+) -> Quantity:
+    no_root = Slip("se-no-root", variance, "That is a variance. The standard error is its root.")
+    return Quantity(
+        f"se_{name}",
+        symbol,
+        f"the standard error of {what}",
+        meaning,
+        f"sqrt({variance})",
+        routes=(route,),
+        unit=Y_PER_X if name == "slope" else Y,
+        why=f"se_{name}",
+        slips=(no_root, *slips),
+    )
+
+
+def _coefficient(name: str, b: str, beta: str, se: Quantity, *routes: str) -> Iterator[Quantity]:
+    yield se
+    yield Quantity(
+        f"t_{name}",
+        f"t_{b}",
+        f"the t statistic for {beta} = 0",
+        f"how many standard errors the {name} is from 0",
+        f"{b}/{se.symbol}",
+        routes=routes,
+        why=se.why,
+        undefined=PERFECT_FIT,
+        slips=(
+            Slip("t-over-s", f"{b}/s", f"Divide by the {name}'s own standard error, and not by s."),
+        ),
+    )
+    yield two_sided_p(f"p_{name}", f"p_{b}", f"t_{b}", f"{beta} = 0")
+    yield from t_interval(name, b, f"confidence limit for the {name}", b, se)
+
+
+def _like_a_mean(reason: str) -> Slip:
+    return Slip("se-like-mean", "s/sqrt(n)", f"That is the recipe for a simple mean. {reason}")
+
+
+_SE_SLOPE = _standard_error(
+    "slope",
+    "SE_b",
+    "the slope",
+    "less scatter, or a wider spread of X, pins the slope down",
+    "MS_res/Sxx",
+    "s/sqrt(Sxx)",
+    _like_a_mean("A slope's precision depends on the spread of X."),
+)
+_SE_INTERCEPT = _standard_error(
+    "intercept",
+    "SE_a",
+    "the intercept",
+    "it grows with the distance from x̄ to 0",
+    "MS_res*(1/n + xbar^2/Sxx)",
+    "s*sqrt(1/n + xbar^2/Sxx)",
+    _like_a_mean("The intercept also depends on how far x̄ is from 0."),
+)
+
+INFERENCE = [
+    Quantity(
+        "t_critical",
+        "t_crit",
+        "the critical t",
+        "the t curve holds the confidence level within this distance of 0",
+        "t_quantile((1 + level)/2, df)",
+        aliases="tc",
+        slips=(
+            Slip("ci-z", "z_crit", Z_FOR_T),
+            Slip("ci-one-tail", "t_quantile(level, df)", ONE_TAIL),
+        ),
+    ),
+    *_coefficient("slope", "b", "β", _SE_SLOPE, "r/SE_r"),
+    *_coefficient("intercept", "a", "α", _SE_INTERCEPT),
+]
+
+
+def prediction(scale_x: str, scale_y: str) -> Iterator[Quantity]:
+    """The user's x₀ and y₀ are on the original scales, so a transform adds a step on each side."""
+    x0, y0 = "x0" + "_t" * bool(scale_x), "y0" + "_t" * bool(scale_y)
+    for v, scale in (("x", scale_x), ("y", scale_y)):
+        if scale:
+            yield _transformed(v, scale)
+    yield Quantity(
+        "prediction",
+        "yhat0",
+        "the predicted Y",
+        "the height of the line at the chosen X",
+        f"a + b*{x0}",
+        routes=(f"ybar + b*({x0} - xbar)",),
+        unit=Y,
+        why="intercept",
+        slips=(
+            Slip(
+                "yhat-no-intercept",
+                f"b*{x0}",
+                "That is only the change since X = 0. Add the intercept.",
+            ),
+        ),
+    )
+    yield Quantity(
+        "residual",
+        "e0",
+        "the residual",
+        "how far the observed point lies above the line",
+        f"{y0} - yhat0",
+        unit=Y,
+        aliases="resid",
+        slips=(
+            Slip(
+                "resid-reversed",
+                f"yhat0 - {y0}",
+                "A residual is observed minus predicted, so it is positive above the line.",
+            ),
+        ),
+    )
+    yield from _intervals(f"1/n + ({x0} - xbar)^2/Sxx")
+    if scale_y:
+        yield from _original_scale(scale_y)
+
+
+def _intervals(h: str) -> Iterator[Quantity]:
+    def both(name: str, share: str, reply: str) -> tuple[Slip, Slip]:
+        """The same slip, as it shows in the standard error and in the limits."""
+        se = f"sqrt(MS_res*({share}))"
+        return Slip(name, se, reply), Slip(name, f"yhat0 ± t_crit*{se}", reply)
+
+    in_se, in_limits = zip(
+        both(
+            "ci-gave-pi",
+            f"1 + {h}",
+            "That is for one individual. A mean has no leading 1 under the root.",
+        ),
+        both(
+            "ci-no-distance",
+            "1/n",
+            "The line is less certain away from x̄, so include (x₀ − x̄)²/Sxx.",
+        ),
+        strict=True,
+    )
+    se = _standard_error(
+        "mean",
+        "SE_mean",
+        "the mean at the chosen X",
+        "the line is least certain far from x̄",
+        f"MS_res*({h})",
+        f"s*sqrt({h})",
+        *in_se,
+    )
+    yield se
+    yield from t_interval("mean", "CI", "confidence limit for the mean", "yhat0", se, *in_limits)
+
+    in_se, in_limits = zip(
+        both(
+            "pi-no-one",
+            h,
+            "That is for the mean. One individual scatters too, so add 1 under the root.",
+        ),
+        both(
+            "pi-scatter-only",
+            "1",
+            "That allows for scatter about the line, but the line is uncertain too.",
+        ),
+        strict=True,
+    )
+    se = _standard_error(
+        "individual",
+        "SE_ind",
+        "a prediction for one individual",
+        "the line's uncertainty, and the individual's own scatter too",
+        f"MS_res*(1 + {h})",
+        f"s*sqrt(1 + {h})",
+        *in_se,
+    )
+    yield se
+    yield from t_interval("individual", "PI", "prediction limit", "yhat0", se, *in_limits)
+
+
+def _transformed(v: str, scale: str) -> Quantity:
+    wrong_base = {
+        "ln": (
+            Slip("log-base-10", f"log10({v}0)", "That is base 10. This model uses the ln key."),
+        ),
+        "log10": (
+            Slip("log-base-e", f"ln({v}0)", "That is the natural log. This model has base 10."),
+        ),
+    }
+    return Quantity(
+        f"transformed_{v}",
+        f"{v}0_t",
+        f"the transformed {v.upper()}",
+        "put the value on the scale of the fit",
+        TRANSFORMS[scale].formula.format(f"{v}0"),
+        slips=wrong_base.get(scale, ()),
+        helper=v == "x",
+    )
+
+
+def _original_scale(scale: str) -> Iterator[Quantity]:
+    def back(name: str, symbol: str, title: str, fitted: str, helper: bool = True) -> Quantity:
+        wrong_base = {
+            "ln": (
+                Slip(
+                    "back-base-10",
+                    f"10^{fitted}",
+                    "A natural log is undone by a power of e, not of 10.",
+                ),
+            ),
+            "log10": (
+                Slip("back-base-e", f"exp({fitted})", "A base-10 log is undone by a power of 10."),
+            ),
+        }
+        return Quantity(
+            f"{name}_original",
+            symbol,
+            f"{title} on the original scale",
+            "undo the transform",
+            TRANSFORMS[scale].inverse.format(fitted),
+            helper=helper,
+            undefined=f"no value of Y has such a {scale}",
+            slips=(
+                Slip(
+                    "back-none", fitted, f"That is still on the {scale} scale. Undo the transform."
+                ),
+                *wrong_base.get(scale, ()),
+            ),
+        )
+
+    yield back("prediction", "Y_pred", "the predicted Y", "yhat0", helper=False)
+    for name, symbol, kind in (("mean", "CI", "confidence"), ("individual", "PI", "prediction")):
+        # A reciprocal turns the order round.
+        ends = ("hi", "lo") if scale == "reciprocal" else ("lo", "hi")
+        for end, own, fitted in zip(("lower", "upper"), ("lo", "hi"), ends, strict=True):
+            title = f"the {end} {kind} limit"
+            yield back(f"{name}_{end}", f"Y_{symbol}{own}", title, f"{symbol}_{fitted}")

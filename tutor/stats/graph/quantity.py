@@ -1,0 +1,48 @@
+"""One node of the formula graph."""
+
+from dataclasses import KW_ONLY, dataclass
+
+# A unit, as the powers of X's unit and of Y's.
+X, Y, Y_PER_X, X_SQUARED, Y_SQUARED, X_BY_Y = (1, 0), (0, 1), (-1, 1), (2, 0), (0, 2), (1, 1)
+
+
+@dataclass(frozen=True)
+class Slip:
+    """A wrong formula that students use. The reply teaches, and holds no figure from the data."""
+
+    name: str
+    formula: str
+    reply: str
+
+
+@dataclass(frozen=True)
+class Quantity:
+    name: str
+    symbol: str
+    # How a question names it ("the slope"), and what it tells you.
+    title: str
+    meaning: str = ""
+    formula: str = ""
+    _: KW_ONLY
+    # Other ways that textbooks take to the same value.
+    routes: tuple[str, ...] = ()
+    # Ways back to it from later quantities, for exercises that give those instead.
+    rearranged: tuple[str, ...] = ()
+    slips: tuple[Slip, ...] = ()
+    unit: tuple[int, int] = (0, 0)
+    aliases: str = ""
+    # The derivation that explains the formula.
+    why: str = ""
+    # Why the formula can fail to have a value.
+    undefined: str = ""
+    # A whole number, which is never rounded and is marked exactly.
+    count: bool = False
+    # A stepping stone, left out of `--ask all` unless something there needs it.
+    helper: bool = False
+    # It has a value for each row.
+    column: bool = False
+
+
+PERFECT_FIT = (
+    "every point lies exactly on the line, so there is no scatter to measure the line against"
+)

@@ -1,0 +1,213 @@
+"""A worked solution: only the steps that the question needs, and then what they mean."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from tutor.algebra.figures import rounded
+from tutor.algebra.tree import Number, equation, uses
+from tutor.data.sources import Sample, Source, Summary
+from tutor.documents.model import Block, Document, Figures, Heading, Item, Math, Paragraph
+from tutor.documents.report import Report
+from tutor.errors import InputError
+from tutor.stats import tables
+from tutor.stats.analysis import Analysis
+from tutor.stats.conclusions import Conclusions
+from tutor.stats.graph import Formula, Graph, needed
+from tutor.stats.summaries import lacking, listed
+from tutor.stats.wording import capitalised, heading, unit_of
+from tutor.stats.working import Step, work
+
+MAX_DIGITS = 15
+# Words that stand for several quantities.
+TOPICS = {
+    "line": ("slope", "intercept"),
+    "correlation": ("r", "p_r", "r_lower", "r_upper"),
+    "anova": ("ss_total", "ss_regression", "ss_residual", "df", "ms_regression", "f", "p_f"),
+    "intervals": ("prediction", "mean_lower", "mean_upper", "individual_lower", "individual_upper"),
+}
+LECTURE = ("line", "r", "r_squared", "df", "p_r", "anova")
+_CENTRED = ("sxx", "syy", "sxy")
+
+
+def questions(graph: Graph, ask: str | Iterable[str]) -> list[str]:
+    """The names of the quantities that "slope,r" or "all" asks for, in its order."""
+    words = re.split(r"[,;\s]+", ask) if isinstance(ask, str) else map(str, ask)
+    topics = TOPICS | {"all": tuple(quantity.name for quantity in graph if not quantity.helper)}
+    names = [
+        name
+        for word in words
+        if word
+        for name in topics.get(word.lower()) or [graph.find(word).name]
+    ]
+    if not names:
+        raise InputError("Nothing was asked for. Name quantities, as in --ask slope,r, or say all.")
+    return list(dict.fromkeys(names))
+
+
+@dataclass(frozen=True, repr=False)
+class Solution(Report):
+    analysis: Analysis
+    asked: tuple[str, ...]
+    steps: tuple[Step, ...]
+    # The given figures and the results that are shown.
+    names: tuple[str, ...]
+    digits: int
+    # For what could not be worked out: the figures that it needs, or why it has no value.
+    missing: dict[str, str] = field(default_factory=dict)
+    undefined: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def values(self) -> dict[str, float]:
+        graph, analysis = self.analysis.graph, self.analysis
+        names = [name for name in self.names if name not in ("at", "observed", "level")]
+        return {name: (int if graph[name].count else float)(analysis[name]) for name in names}
+
+    def to_dict(self) -> dict[str, Any]:
+        choices = [name for name in ("at", "observed", "level") if name in self.names]
+        said = [
+            self.analysis.study.provenance,
+            *(b.text for b in self._closing() if isinstance(b, Paragraph)),
+        ]
+        return {
+            "values": self.values,
+            "steps": [step.to_dict() for step in self.steps],
+            **{name: float(self.analysis[name]) for name in choices},
+            "missing": self.missing,
+            "undefined": self.undefined,
+            "notes": list(filter(None, said)),
+        }
+
+    def document(self) -> Document:
+        study = self.analysis.study
+        checked = Paragraph("✓ SciPy, working separately, agrees with every value.", "good")
+        origin = [Paragraph(study.provenance, "quiet")] * bool(study.provenance)
+        return [Heading(heading(study)), *origin, *self.working(), *self._closing(), checked]
+
+    def working(self) -> Iterator[Block]:
+        analysis = self.analysis
+        if given := [name for name in self.names if name in analysis.given]:
+            yield given_figures(analysis, given, max(7, self.digits))
+        sums = [s.quantity for s in self.steps if s.quantity in _CENTRED and uses(s.formula, "sum")]
+        for number, step in enumerate(self.steps, 1):
+            quantity = analysis.graph[step.quantity]
+            body: list[Block] = [Math(step.chain, unit_of(quantity, analysis.study), stacked=True)]
+            if isinstance(analysis.source, Sample) and [step.quantity] == sums[:1]:
+                yield tables.deviations(
+                    analysis, analysis.source, sorted(sums, key=_CENTRED.index), self.digits
+                )
+            if quantity.name.startswith("p_") and not step.result.value:
+                body.append(Paragraph("A calculator shows 0, but p is only too small for it."))
+            title = capitalised(quantity.title.removeprefix("the "))
+            yield Item(number, f"{title}: {quantity.meaning}", tuple(body))
+
+    def _closing(self) -> Iterator[Block]:
+        analysis = self.analysis
+        yield from Conclusions(analysis, self.asked, self.names, self.digits).blocks()
+        for sentence in unanswerable(analysis, [*self.undefined, *self.missing]):
+            yield Paragraph(sentence, "bad")
+        if isinstance(analysis.source, Summary):
+            spare = [name for name in analysis.source.figures if name not in analysis.given]
+            if spare := [name for name in spare if name in self.names]:
+                yield Paragraph(
+                    f"Worked out from the other figures, which agree: {listed(spare)}.",
+                    "quiet",
+                )
+        notes = analysis.study.notes
+        yield from (Paragraph(notes[name], "quiet") for name in self.names if name in notes)
+
+
+def given_figures(analysis: Analysis, names: Iterable[str], digits: int) -> Figures:
+    graph = analysis.graph
+    order = sorted(names, key=lambda name: _GIVEN_ORDER.index(name) if name in _GIVEN_ORDER else 6)
+    pairs = ((graph.symbol(name), Number(rounded(analysis[name], digits))) for name in order)
+    return Figures("Given", tuple(equation(*pair) for pair in pairs))
+
+
+_GIVEN_ORDER = ("n", "mean_x", "mean_y", *_CENTRED, "", "at", "observed", "level")
+
+
+def unanswerable(analysis: Analysis, names: Iterable[str]) -> list[str]:
+    """A sentence for each reason why some of these quantities cannot be worked out."""
+    groups: dict[tuple[str, str], list[str]] = {}
+    for name in names:
+        if name not in analysis:
+            groups.setdefault(("Missing for", lacking(analysis.values, name)), []).append(name)
+        elif reason := analysis.why_undefined(name):
+            groups.setdefault(("The value is undefined for", reason), []).append(name)
+    return [f"{lead} {listed(group)}: {reason}." for (lead, reason), group in groups.items()]
+
+
+def solve(
+    source: Source,
+    ask: str | Iterable[str] | None = None,
+    at: float | str | None = None,
+    observed: float | str | None = None,
+    level: float | str = 0.95,
+    digits: int = 5,
+) -> Solution:
+    """Work out the asked quantities. The default is the line, r with its test, and the ANOVA."""
+    analysis = Analysis(source, at, observed, level)
+    if ask is None:
+        ask = [*LECTURE, *["prediction"] * (at is not None), *["residual"] * (observed is not None)]
+    return worked(analysis, questions(analysis.graph, ask), digits)
+
+
+def worked(
+    analysis: Analysis, asked: list[str], digits: int = 5, routes: Iterable[Formula] = ()
+) -> Solution:
+    """`routes` are further steps, each by a formula of the caller's choice."""
+    if not isinstance(digits, int) or not 1 <= digits <= MAX_DIGITS:
+        raise InputError(
+            f"--digits must be a whole number from 1 to {MAX_DIGITS}, and not {digits}."
+        )
+    missing = {name: lacking(analysis.values, name) for name in asked if name not in analysis}
+    if missing and len(missing) == len(asked):
+        raise InputError(" ".join(["Nothing can be worked out.", *unanswerable(analysis, missing)]))
+    wanted = [name for name in asked if name in analysis]
+    if analysis.study.y.transform:
+        wanted = _with_ways_back(analysis, wanted)
+    if any(map(analysis.why_undefined, wanted)):
+        wanted = [name for name in TOPICS["line"] if name in analysis] + wanted
+    order = needed(analysis.plan, wanted)
+    undefined = {
+        name: why
+        for name in order
+        if not analysis.graph[name].column and (why := analysis.why_undefined(name))
+    }
+    order = [name for name in _tidy(analysis, order) if name not in undefined]
+    formulas = [analysis.plan[name] for name in order if name in analysis.plan]
+    for route in routes:
+        inputs = [
+            name
+            for name in _tidy(analysis, needed(analysis.plan, route.inputs, order))
+            if name not in order
+        ]
+        formulas += [*(analysis.plan[name] for name in inputs if name in analysis.plan), route]
+        order += [*inputs, route.quantity]
+    steps = tuple(work(analysis, formula, digits) for formula in formulas)
+    undefined = {
+        name: why
+        for name, why in undefined.items()
+        if not analysis.graph[name].helper or name in wanted
+    }
+    return Solution(
+        analysis, (*wanted,), steps, (*dict.fromkeys(order),), digits, missing, undefined
+    )
+
+
+def _with_ways_back(analysis: Analysis, wanted: list[str]) -> list[str]:
+    """A prediction or a limit on a transformed scale is followed by the same on the original."""
+    return [each for name in wanted for each in (name, f"{name}_original") if each in analysis]
+
+
+def _tidy(analysis: Analysis, order: list[str]) -> list[str]:
+    """Without the columns. From rows, both means come before the table that needs them."""
+    shown = [name for name in order if not analysis.graph[name].column]
+    if "x" not in analysis.given:
+        return shown
+    first = [
+        name for name in ("n", "sum_x", "mean_x", "sum_y", "mean_y", *_CENTRED) if name in shown
+    ]
+    return first + [name for name in shown if name not in first]

@@ -1,0 +1,134 @@
+"""Making sense of a summary: which figures to trust, and whether any data could have them."""
+
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+from itertools import combinations
+
+from tutor.algebra.figures import shown
+from tutor.data.sources import constant
+from tutor.errors import InputError
+from tutor.stats.graph import Graph, needed
+from tutor.stats.values import Values
+
+Figures = Mapping[str, Decimal]
+MOMENTS = ("n", "mean_x", "mean_y", "sxx", "syy", "sxy")
+
+# What to suggest when something is out of reach.
+_REMEDIES = {
+    "n": "n",
+    "mean_x": "mean_x",
+    "mean_y": "mean_y",
+    "sxx": "sxx (or sd_x)",
+    "syy": "syy (or sd_y)",
+    "sxy": "sxy (or r)",
+    "at": "a value of X (--at)",
+    "observed": "an observed Y (--observed)",
+}
+
+
+def independent(graph: Graph, figures: Figures) -> dict[str, Decimal]:
+    """Drop each figure that earlier ones fix, once it agrees with them to within their rounding."""
+    if set(figures) <= set(MOMENTS):
+        return dict(figures)
+    kept: dict[str, Decimal] = {}
+    for name, figure in figures.items():
+        values = Values(graph, kept)
+        if (implied := values.get(name)) is None:
+            kept = kept | {name: figure}
+            continue
+        sources = [each for each in needed(values.plan, [name]) if each in kept]
+        slack = _half_unit(figure) + abs(implied) * Decimal("1e-9")
+        for each in set(sources) - {"n"}:
+            moved = Values(graph, kept | {each: kept[each] + _half_unit(kept[each])}).get(name)
+            slack += 2 * abs((implied if moved is None else moved) - implied)
+        if abs(implied - figure) > slack:
+            raise InputError(
+                f"{name} is given as {figure}, but it follows from {listed(sources)} that it is "
+                f"{shown(implied)}. Check those figures, or leave one out."
+            )
+    return kept
+
+
+def _half_unit(figure: Decimal) -> Decimal:
+    return Decimal(5).scaleb(int(figure.as_tuple().exponent) - 1)
+
+
+def listed(words: list[str], last: str = "and") -> str:
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else words[0]
+
+
+def check_possible(values: Values) -> None:
+    """Refuse figures that no data could have."""
+
+    def refuse(name: str, rule: str) -> InputError:
+        sources = [each for each in needed(values.plan, [name]) if each in values.given]
+        origin = "is" if name in values.given else f"would come out of {listed(sources)} as"
+        return InputError(f"{name} {origin} {shown(values[name])}, but {rule}. Check the figures.")
+
+    spreads = {"X": ("sd_x", "var_x", "sxx"), "Y": ("sd_y", "var_y", "syy", "ss_total")}
+    for role, names in spreads.items():
+        for name in sorted(
+            names, key=lambda name: (name not in values.given, name[1:] != name[1] * 2)
+        ):
+            if (spread := values.get(name)) == 0:
+                raise constant(role, role)
+            if spread is not None and spread < 0:
+                raise refuse(name, "a spread cannot be negative")
+    if not -1 <= (values.get("r") or 0) <= 1:
+        raise refuse("r", "r lies from −1 to 1")
+    if not 0 <= (values.get("r_squared") or 0) <= 1:
+        raise refuse("r_squared", "it lies from 0 to 1")
+    for name in ("ss_regression", "ss_residual", "ms_residual", "residual_sd", "se_slope"):
+        if (values.get(name) or 0) < 0:
+            raise refuse(name, "it cannot be negative")
+
+
+def stand_ins(values: Values) -> Iterator[Values]:
+    """Fill in what the summary leaves open, so that the numeric engine can build points.
+
+    The made-up figures cannot affect any result that the summary does fix, and are never shown.
+    """
+    means = [("mean_x", 0), ("mean_y", 0)]
+    shape = [("r", None), ("sxx", 1), ("syy", 1)]
+    for order in (
+        means + shape,
+        shape + means,
+        shape[::-1] + means,
+        [("mean_x", 1), *shape, *means],
+    ):
+        filled = values
+        for name, figure in [("n", 12), *order]:
+            if filled.get(name) is None:
+                value = _plausible_r(filled) if figure is None else Decimal(figure)
+                filled = Values(values.graph, {**filled.given, name: value})
+        if None not in map(filled.get, MOMENTS) and min(filled["sxx"], filled["syy"]) > 0:
+            yield filled
+
+
+def _plausible_r(values: Values) -> Decimal:
+    signs = [
+        each for name in ("slope", "sxy", "covariance") if (each := values.get(name)) is not None
+    ]
+    if 0 in signs:
+        return Decimal(0)
+    if Decimal(0) in map(values.get, ("ss_residual", "ms_residual", "residual_sd", "se_slope")):
+        return Decimal(1).copy_sign(signs[0] if signs else 1)
+    square = values.get("r_squared")
+    return (Decimal("0.5") if square is None else square.sqrt()).copy_sign(signs[0] if signs else 1)
+
+
+def lacking(values: Values, name: str) -> str:
+    """The fewest further figures that would bring the quantity within reach."""
+    choices = [each for each in ("at", "observed") if each not in values]
+    everything = values.graph.plan(frozenset([*values.given, *choices, *MOMENTS]))
+    if name not in everything and name not in MOMENTS:
+        return "the rows themselves"
+    chosen = [each for each in choices if each in needed(everything, [name])]
+    absent = [each for each in MOMENTS if each not in values]
+    extra = next(
+        extra
+        for size in range(len(absent) + 1)
+        for extra in combinations(absent, size)
+        if name in extra or name in values.graph.plan(frozenset([*values.given, *chosen, *extra]))
+    )
+    return listed([_REMEDIES[each] for each in (*extra, *chosen)])

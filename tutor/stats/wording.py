@@ -1,0 +1,52 @@
+"""Small pieces of prose about quantities, in the data's own words."""
+
+from decimal import Decimal
+
+from tutor.algebra.figures import shown
+from tutor.algebra.spelling import pretty
+from tutor.data.study import Study
+from tutor.stats.graph.quantity import Y_PER_X, Quantity
+
+
+def capitalised(text: str) -> str:
+    """Unless it starts with a symbol, as "t statistic" does."""
+    return text[:1].upper() + text[1:] if text[:2].isalpha() else text
+
+
+def unit_of(quantity: Quantity, study: Study) -> str:
+    """Empty for a pure number, and where a unit that it depends on is not known."""
+    x, y = study.x.fitted_unit, study.y.fitted_unit
+    if quantity.name.endswith("_original"):
+        return study.y.unit
+    if quantity.unit == Y_PER_X:
+        per = (study.x.singular or x) if x else f"unit of {study.x.label}"
+        return f"{y} per {per}".strip() if x or y else ""
+    parts = [(unit, power) for unit, power in zip((x, y), quantity.unit, strict=True) if power]
+    if not all(unit for unit, _ in parts):
+        return ""
+    squared = (f"{unit}²" if unit.isalpha() else f"({unit})²" for unit, _ in parts)
+    return "·".join(
+        square if power == 2 else unit for (unit, power), square in zip(parts, squared, strict=True)
+    )
+
+
+def p_value(p: Decimal, digits: int) -> str:
+    """With its sign. No p-value is zero, though one can be too small for a calculator."""
+    return f"= {shown(p, digits)}" if p else "< 1e-300"
+
+
+def percent(share: Decimal, digits: int = 3) -> str:
+    """Never rounded up to all of it, when it is not."""
+    while share < 1 and Decimal(shown(share * 100, digits).replace("−", "-")) == 100:
+        digits += 1
+    return f"{shown(share * 100, digits)}%"
+
+
+def label(quantity: Quantity) -> str:
+    return pretty(quantity.symbol)
+
+
+def heading(study: Study) -> str:
+    unit = f" ({study.y.fitted_unit})" if study.y.fitted_unit else ""
+    subject = f"{study.y.label}{unit} against {study.x.label}"
+    return f"{study.title}: {subject}" if study.title else subject
