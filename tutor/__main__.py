@@ -1,0 +1,3 @@
+from tutor.terminal.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Quizzes and proofs as state machines, with no input or output of their own."""

@@ -1,0 +1,209 @@
+"""Questions made from the graph: work out a quantity, or give its formula."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import count
+from typing import Protocol
+
+from tutor.algebra.arithmetic import Undefined, evaluate
+from tutor.algebra.figures import rounded, shown
+from tutor.algebra.tree import Relation, equation
+from tutor.data.sources import Sample
+from tutor.documents.model import Block, Document, Math, Paragraph, Table
+from tutor.marking.formulas import mark_formula
+from tutor.marking.numbers import Marker
+from tutor.marking.verdict import Mark
+from tutor.stats.analysis import Analysis
+from tutor.stats.derivation import derive
+from tutor.stats.graph import Formula, Graph, needed
+from tutor.stats.solution import given_figures
+from tutor.stats.summaries import MOMENTS, listed
+from tutor.stats.wording import capitalised, label, unit_of
+from tutor.stats.working import Step, work
+
+# With more rows than this, a question gives their totals instead.
+MOST_ROWS = 30
+
+
+class Question(Protocol):
+    def prompt(self) -> Document:
+        """Any figures, and last a paragraph that asks."""
+
+    def prepare(self) -> None: ...
+
+    def mark(self, typed: str) -> Mark: ...
+
+    def hints(self) -> list[Document]:
+        """From the gentlest to the plainest. None gives the answer."""
+
+    def why(self) -> Document: ...
+
+    def solution(self) -> Document: ...
+
+
+@dataclass
+class Worksheet:
+    """One problem's parts, in order, and the student's latest answer to each."""
+
+    analysis: Analysis
+    asked: Sequence[str]
+    answers: dict[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def marker(self) -> Marker:
+        return Marker(self.analysis)
+
+
+def _why(graph: Graph, name: str) -> Document:
+    if graph[name].why:
+        return derive(graph[name].why).document()
+    return [Paragraph(f"This one is a definition, with nothing to derive. {_idea(graph, name)}")]
+
+
+def _idea(graph: Graph, name: str) -> str:
+    return f"{capitalised(graph[name].title)}: {graph[name].meaning}."
+
+
+@dataclass
+class NumberQuestion:
+    sheet: Worksheet
+    name: str
+
+    @cached_property
+    def _method(self) -> tuple[list[str], list[Formula]]:
+        """The figures that the student starts from, and the formulas from there."""
+        analysis, asked = self.sheet.analysis, self.sheet.asked
+        plan, known = dict(analysis.plan), {*analysis.given, *asked[: asked.index(self.name)]}
+        if isinstance(analysis.source, Sample):
+            known |= {*MOMENTS} - {*asked}
+            if len(analysis.source.x) > MOST_ROWS:
+                known |= {name for name in plan if name.startswith("sum_")} - {self.name}
+                plan |= {name: analysis.graph.textbook(name)[1] for name in ("sxx", "syy", "sxy")}
+        order = needed(plan, [self.name], known)
+        return [n for n in order if n in known], [plan[n] for n in order if n not in known]
+
+    @cached_property
+    def _steps(self) -> list[Step]:
+        graph = self.sheet.analysis.graph
+        formulas = [f for f in self._method[1] if not graph[f.quantity].column]
+        return [work(self.sheet.analysis, formula) for formula in formulas]
+
+    def prompt(self) -> Document:
+        analysis, quantity = self.sheet.analysis, self.sheet.analysis.graph[self.name]
+        blocks: list[Block] = []
+        figures = [name for name in self._method[0] if not analysis.graph[name].column]
+        if isinstance(analysis.source, Sample) and figures != self._method[0]:
+            blocks.append(_rows(analysis.source))
+        if figures:
+            blocks.append(given_figures(analysis, figures, self._digits()))
+        at = (
+            f" at X = {shown(analysis['at'], 15)}"
+            if "at" in needed(analysis.plan, [self.name])
+            else ""
+        )
+        title = quantity.title.replace(" at the chosen X", "")
+        return [*blocks, Paragraph(f"What is {title}{at}?", "strong")]
+
+    def _digits(self) -> int:
+        """Enough that the figures as shown lead to the answer."""
+        analysis, (known, formulas) = self.sheet.analysis, self._method
+        exact = analysis[self.name]
+        for digits in count(7):
+            values = {n: analysis.values[n] for n in known}
+            values |= {n: rounded(values[n], digits) for n in known if not analysis.graph[n].column}
+            with suppress(Undefined):
+                for formula in formulas:
+                    values[formula.quantity] = evaluate(formula.expr, values.__getitem__)
+                if abs(values[self.name] - exact) <= abs(exact) / 10**5:
+                    break
+            if digits == 20:
+                break
+        return digits if exact else 7
+
+    def prepare(self) -> None:
+        reach = self.sheet.marker.reach(self.name)
+        _ = reach.honest, reach.slips, self._steps
+
+    def mark(self, typed: str) -> Mark:
+        mark = self.sheet.marker.mark(self.name, typed, self.sheet.answers)
+        if mark.is_attempt:
+            self.sheet.answers[self.name] = typed
+        return mark
+
+    def hints(self) -> list[Document]:
+        graph = self.sheet.analysis.graph
+        if not self._steps:
+            return [[Paragraph("It is among the given figures.")]]
+        *before, last = self._steps
+        first = (
+            f" First find {listed([graph[s.quantity].title for s in before])}." if before else ""
+        )
+        formulas: Document = [Math(equation(step.symbol, step.formula)) for step in self._steps]
+        if any(
+            "_tail" in text or "_quantile" in text for text in (str(s.formula) for s in self._steps)
+        ):
+            formulas.append(
+                Paragraph("Use a table, or type these functions here: help lists them.")
+            )
+        ladder = [[Paragraph(_idea(graph, self.name) + first)], formulas]
+        if last.lines:
+            numbers_in = Math(equation(last.symbol, last.formula, last.lines[0]), stacked=True)
+            ladder.append([*map(self._worked, before), numbers_in])
+        if len(last.lines) > 1:
+            ladder.append(
+                [Math(Relation(last.chain.sides[:-1], last.chain.signs[:-1]), stacked=True)]
+            )
+        return ladder  # type: ignore[return-value]
+
+    def why(self) -> Document:
+        return _why(self.sheet.analysis.graph, self.name)
+
+    def solution(self) -> Document:
+        given = given_figures(self.sheet.analysis, [self.name], 7)
+        return [*map(self._worked, self._steps)] or [given]
+
+    def _worked(self, step: Step) -> Block:
+        analysis = self.sheet.analysis
+        return Math(
+            step.chain, unit_of(analysis.graph[step.quantity], analysis.study), stacked=True
+        )
+
+
+def _rows(sample: Sample) -> Table:
+    pairs = zip(sample.decimals["x"], sample.decimals["y"], strict=True)
+    rows = tuple((str(i), shown(x, 15), shown(y, 15)) for i, (x, y) in enumerate(pairs, 1))
+    return Table(("i", f"X: {sample.study.x.label}", f"Y: {sample.study.y.label}"), rows)
+
+
+@dataclass
+class FormulaQuestion:
+    analysis: Analysis
+    name: str
+
+    def prompt(self) -> Document:
+        quantity = self.analysis.graph[self.name]
+        return [Paragraph(f"Give a formula for {quantity.title}, {label(quantity)}.", "strong")]
+
+    def prepare(self) -> None:
+        self.mark("1")
+
+    def mark(self, typed: str) -> Mark:
+        study = self.analysis.study
+        return mark_formula(self.name, typed, study.x.transform, study.y.transform)
+
+    def hints(self) -> list[Document]:
+        graph = self.analysis.graph
+        symbols = listed([graph[name].symbol for name in graph.formula(self.name).inputs])
+        return [
+            [Paragraph(_idea(graph, self.name))],
+            [Paragraph(f"It can be written with {symbols}.")],
+        ]
+
+    def why(self) -> Document:
+        return _why(self.analysis.graph, self.name)
+
+    def solution(self) -> Document:
+        graph = self.analysis.graph
+        return [Math(equation(graph.symbol(self.name), graph.formula(self.name).expr))]

@@ -1,0 +1,1 @@
+"""Working out what a student did: verdicts on numbers, formulas and proofs."""

@@ -1,0 +1,180 @@
+"""Where honest rounding lands, and where each slip or earlier mistake leads."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tutor.data.sources import Floats, Sample
+from tutor.marking.replay import Crowd, textbook_routes, to_figures
+from tutor.stats.analysis import Analysis
+from tutor.stats.graph import needed
+from tutor.stats.graph.quantity import Slip
+
+HONEST_CROWD, SMALL_CROWD = 4096, 256
+# Within this share of the exact value, whatever lies between two replays is honest too. Further
+# out, subtraction has magnified the rounding, and an answer must be close to an actual replay.
+FILLED, CLOSE = 0.07, 0.002
+
+
+@dataclass(frozen=True)
+class Landings:
+    """The values that a crowd reaches, sorted, around the value that it would reach unrounded."""
+
+    centre: float
+    values: Floats
+
+    @classmethod
+    def of(cls, centre: float, values: Floats, figures: int) -> "Landings":
+        with np.errstate(all="ignore"):
+            both = np.concatenate([[centre], values, to_figures(values, figures)])
+        return cls(centre, np.unique(both[np.isfinite(both)]))
+
+    @property
+    def span(self) -> tuple[float, float]:
+        return float(self.values[0]), float(self.values[-1])
+
+    def hits(self, low: float, high: float) -> bool:
+        """Whether some replay gives a value from low to high."""
+        hair = 1e-12 * max(abs(low), abs(high))
+        return bool(np.any((self.values >= low - hair) & (self.values <= high + hair)))
+
+    def covers(self, low: float, high: float) -> bool:
+        least, most = self.span
+        limit = FILLED * abs(self.centre)
+        if low <= min(most, self.centre + limit) and high >= max(least, self.centre - limit):
+            return True
+        far = least < self.centre - limit if high < self.centre else most > self.centre + limit
+        near = CLOSE * abs(self.centre) * far
+        return self.hits(low - near, high + near)
+
+
+@dataclass(frozen=True)
+class Detour:
+    """One way to a wrong value: a slip at some quantity, or earlier answers carried forward."""
+
+    value: float
+    method: Mapping[str, int]
+    slip: Slip | None = None
+    at: str = ""
+    carried: Mapping[str, float] | None = None
+
+
+class Reach:
+    """All that can be said about one quantity of one problem, before any answer is seen."""
+
+    def __init__(self, analysis: Analysis, target: str) -> None:
+        self.analysis, self.target = analysis, target
+        self.exact = float(analysis[target])
+        self._start = set(analysis.given)
+        if isinstance(analysis.source, Sample):
+            self._start = self._start_from_rows()
+        self.routes = textbook_routes(analysis.graph, analysis.plan, target, self._start)
+
+    def _start_from_rows(self) -> set[str]:
+        """The summary figures, as a quiz shows them, unless one of them is the question."""
+        graph, plan = self.analysis.graph, self.analysis.plan
+        sums = {n for n, f in plan.items() if any(graph[each].column for each in f.inputs)}
+        start = {name for name in self.analysis.given if not graph[name].column}
+        start |= {name for name in sums if not graph[name].column} | {"mean_x", "mean_y"}
+        if self.target in ("mean_x", "mean_y"):
+            start.remove(self.target)
+        return start
+
+    @cached_property
+    def honest(self) -> dict[int, Landings]:
+        """Where those who carry three figures land, and those who carry four."""
+        figures = np.where(np.arange(HONEST_CROWD) < HONEST_CROWD * 3 // 4, 3, 4)
+        crowd = Crowd(self.analysis, self.routes, HONEST_CROWD, figures)
+        values = np.broadcast_to(crowd[self.target], HONEST_CROWD)
+        if isinstance(self.analysis.source, Sample) and self.target in self._start:
+            # From rows, a sum of squares may come by a computing form, which magnifies rounding.
+            shortcuts = self.analysis.graph.textbook(self.target)[1:]
+            values = np.concatenate([values, *(crowd.result(each.expr) for each in shortcuts)])
+            figures = np.resize(figures, len(values))
+        return _by_figures(self.exact, values, figures)
+
+    @cached_property
+    def _methods(self) -> list[dict[str, int]]:
+        """The usual way, and each way that leaves it at one quantity."""
+        usual = dict.fromkeys(self.routes, 0)
+        others = ((name, i) for name, routes in self.routes.items() for i in range(1, len(routes)))
+        return [usual, *(usual | {name: index} for name, index in others)]
+
+    @cached_property
+    def slips(self) -> list[Detour]:
+        """Each known slip, here or upstream, that changes the value: the nearest steps first."""
+        inputs = (each for routes in self.routes.values() for r in routes for each in r.inputs)
+        places = dict.fromkeys([self.target, *reversed(self.routes), *inputs])
+        made = [
+            (name, slip, float(value))
+            for name in places
+            for slip in self.analysis.graph[name].slips
+            if np.isfinite(value := self._slipped(name, slip, 1, None)[0])
+        ]
+        found: dict[tuple[str, str], Detour] = {}
+        for index, method, value in self._outcomes([{name: value} for name, _, value in made]):
+            name, slip, _ = made[index]
+            found.setdefault((slip.name, f"{value:.8g}"), Detour(value, method, slip, name))
+        return list(found.values())
+
+    def following(self, earlier: Mapping[str, float]) -> list[Detour]:
+        """The values that follow from all of a student's earlier answers, or from any one."""
+        sets = [
+            dict(earlier),
+            *({name: value} for name, value in earlier.items() if len(earlier) > 1),
+        ]
+        found: dict[str, Detour] = {}
+        for index, method, value in self._outcomes(sets):
+            routes = {name: self.routes[name][i] for name, i in method.items()}
+            used = needed(routes, [self.target], sets[index])
+            carried = {name: figure for name, figure in sets[index].items() if name in used}
+            found.setdefault(f"{value:.8g}", Detour(value, method, carried=carried))
+        return list(found.values())
+
+    def landings(self, detour: Detour) -> dict[int, Landings]:
+        """Where a detour leads, for students who round as well."""
+        figures = np.repeat([3, 4], SMALL_CROWD // 2)
+        changes = {name: np.full(SMALL_CROWD, v) for name, v in (detour.carried or {}).items()}
+        if detour.slip:
+            changes[detour.at] = self._slipped(detour.at, detour.slip, SMALL_CROWD, figures)
+        crowd = Crowd(self.analysis, self.routes, SMALL_CROWD, figures, detour.method, changes)
+        return _by_figures(detour.value, np.broadcast_to(crowd[self.target], SMALL_CROWD), figures)
+
+    def _slipped(
+        self, name: str, slip: Slip, size: int, figures: "np.typing.NDArray[np.int_] | None"
+    ) -> Floats:
+        analysis = self.analysis
+        formula = analysis.graph.formula(name, slip.formula)
+        if not all(each in analysis for each in formula.inputs):
+            return np.full(size, np.nan)
+        steps = needed(analysis.plan, formula.inputs, self._start) if figures is not None else []
+        routes = {each: [analysis.plan[each]] for each in steps if each not in self._start}
+        return Crowd(analysis, routes, size, figures).result(formula.expr)
+
+    def _outcomes(
+        self, changes: list[dict[str, float]]
+    ) -> Iterator[tuple[int, dict[str, int], float]]:
+        """The target, unrounded, for each set of changes by each method, where it is affected."""
+        methods, size = self._methods, len(changes) * len(self._methods)
+        if not size:
+            return
+        choices = {name: np.tile([m[name] for m in methods], len(changes)) for name in self.routes}
+        changed = {
+            name: np.repeat([each.get(name, np.nan) for each in changes], len(methods))
+            for name in {name for each in changes for name in each}
+        }
+        values = Crowd(self.analysis, self.routes, size, None, choices, changed)[self.target]
+        unchanged = Crowd(self.analysis, self.routes, size, None, choices)[self.target]
+        with np.errstate(all="ignore"):
+            moved = np.isfinite(values) & ~np.isclose(values, unchanged, rtol=1e-9, atol=0)
+        for place in np.flatnonzero(moved).tolist():
+            yield place // len(methods), methods[place % len(methods)], float(values[place])
+
+
+def _by_figures(
+    centre: float, values: Floats, figures: "np.typing.NDArray[np.int_]"
+) -> dict[int, Landings]:
+    """Three figures reach whatever four do."""
+    return {3: Landings.of(centre, values, 3), 4: Landings.of(centre, values[figures == 4], 4)}

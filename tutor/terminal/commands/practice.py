@@ -1,0 +1,31 @@
+"""Commands that set a problem."""
+
+from typing import Any
+
+import click
+
+from tutor.terminal.options import (
+    ask_option,
+    choice_options,
+    complete_source,
+    open_source,
+    source_options,
+)
+
+
+@click.command()
+@click.argument("source", required=False, shell_complete=complete_source)
+@ask_option
+@click.option(
+    "--seed", type=click.IntRange(0), metavar="N", help="Use a simulated variant of the data."
+)
+@click.option("--formulas", is_flag=True, help="Ask for each formula before its value.")
+@choice_options
+@source_options
+def quiz(source: str | None, **options: Any) -> None:
+    """Work a problem yourself, with hints and marking."""
+    from tutor.course.quiz import quiz
+    from tutor.terminal.prompt import converse
+
+    data = open_source(source, options, default="lions")
+    converse(quiz(data, **options))

@@ -1,0 +1,143 @@
+"""Options that several commands share. Engines are imported only once a command runs."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from tutor.errors import InputError
+
+if TYPE_CHECKING:
+    from tutor.data.sources import Source
+    from tutor.documents.report import Report
+
+F = TypeVar("F", bound=Callable[..., Any])
+Completer = Callable[[click.Context, click.Parameter, str], list[str]]
+FORMATS = {".txt": "text", ".json": "json", ".md": "md"}
+
+
+def _together(*options: Callable[[F], F]) -> Callable[[F], F]:
+    def decorate(command: F) -> F:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def _starting(words: Iterable[str], partial: str) -> list[str]:
+    """Completions of the last word in a list such as slope,inter."""
+    before, comma, last = partial.rpartition(",")
+    return [before + comma + word for word in words if word.startswith(last)]
+
+
+def complete_source(_: click.Context, __: click.Parameter, partial: str) -> list[str]:
+    from tutor.data.catalogue import built_in_names
+
+    folder = partial[: partial.rfind("/") + 1]
+    paths = Path(folder).glob("*") if partial else []
+    files = sorted(folder + path.name + "/" * path.is_dir() for path in paths)
+    return [word for word in (*built_in_names(), *files) if word.startswith(partial)]
+
+
+def complete_quantity(_: click.Context, __: click.Parameter, partial: str) -> list[str]:
+    from tutor.stats.graph import graph
+    from tutor.stats.solution import TOPICS
+
+    return _starting([*(q.name for q in graph("", "ln") if not q.helper), *TOPICS, "all"], partial)
+
+
+def complete_derivation(_: click.Context, __: click.Parameter, partial: str) -> list[str]:
+    from tutor.stats.derivation import arguments
+
+    return _starting(arguments(), partial)
+
+
+def source_options(command: F) -> F:
+    return _together(
+        click.option(
+            "--summary", metavar="FIGURES", help="Figures in place of a source: n=24,r=0.534."
+        ),
+        click.option("--x", metavar="COLUMN", help="The file's column for X."),
+        click.option("--y", metavar="COLUMN", help="The file's column for Y."),
+        click.option("--transform-x", metavar="NAME", help="ln, log10, sqrt and the like."),
+        click.option("--transform-y", metavar="NAME", help="The same, for Y."),
+    )(command)
+
+
+def choice_options(command: F) -> F:
+    return _together(
+        click.option("--at", metavar="X", help="The X for a prediction, on its original scale."),
+        click.option("--observed", metavar="Y", help="The Y that was observed there."),
+        click.option(
+            "--level",
+            metavar="LEVEL",
+            default="0.95",
+            help="The confidence level.  [default: 0.95]",
+        ),
+    )(command)
+
+
+def output_options(command: F) -> F:
+    return _together(
+        click.option(
+            "--digits", default=5, show_default=True, help="Significant figures in results."
+        ),
+        click.option(
+            "--format", "form", type=click.Choice([*FORMATS.values()], case_sensitive=False)
+        ),
+        click.option(
+            "-o",
+            "--output",
+            type=click.Path(path_type=Path),
+            help="Write to a file, in the format of its ending.",
+        ),
+    )(command)
+
+
+ask_option = click.option(
+    "--ask", metavar="A,B", shell_complete=complete_quantity, help="Quantities, or all."
+)
+
+
+def open_source(name: str | None, options: dict[str, Any], default: str | None = None) -> "Source":
+    """Take the options of `source_options` out of `options`, and load what they describe."""
+    from tutor.data.catalogue import built_in_names, load
+    from tutor.data.sources import Summary
+
+    summary = options.pop("summary")
+    columns = {key: options.pop(key) for key in ("x", "y", "transform_x", "transform_y")}
+    if summary is None:
+        if (name := name or default) is None:
+            examples = ", ".join(built_in_names())
+            raise InputError(f"Name a file, give --summary, or choose an example: {examples}.")
+        return load(name, **columns)
+    if name:
+        raise InputError(
+            f"Give either {name} or --summary. Write the summary without spaces, or in quotes."
+        )
+    if any(columns.values()):
+        raise InputError(
+            "A summary has no columns to choose or transform. "
+            "If its figures are those of ln(Y), add scale_y=ln to it."
+        )
+    return Summary.parse(summary)
+
+
+def deliver(
+    report: "Report", form: str | None, output: Path | None = None, source: str | None = None
+) -> None:
+    from tutor.terminal.screen import show, writer
+
+    if output and not (form := form or FORMATS.get(output.suffix.lower())):
+        raise InputError(f"End the file's name with {', '.join(FORMATS)}, or give --format.")
+    texts = {"json": report.to_json, "md": report.to_markdown, "text": report.__repr__}
+    if output:
+        if source and output.exists() and Path(source).exists() and output.samefile(source):
+            raise InputError(f"{output} is the data file. Choose another name for the output.")
+        output.write_text(texts[form or "text"]() + "\n", encoding="utf-8")
+    elif form in ("json", "md"):
+        click.echo(writer().spell(texts[form]()))
+    else:
+        show(report.document())

@@ -1,0 +1,95 @@
+"""Reading lines, from a person at a terminal or from a pipe, and holding a dialogue."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from threading import Thread
+from typing import TYPE_CHECKING
+
+import click
+
+from tutor.terminal.screen import show, writer
+
+if TYPE_CHECKING:
+    from prompt_toolkit.completion import Completer
+    from prompt_toolkit.history import History
+
+    from tutor.course.dialogue import Dialogue
+
+# Longer than any line that can be read, so that an endless one is never held in memory.
+_LONGEST = 100_000
+
+
+def is_interactive() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
+
+
+def piped_lines(sign: str) -> Iterator[str]:
+    """Each line is echoed, so that the output reads as the dialogue that it was."""
+    stream = click.open_file("-", errors="replace") if sys.stdin else None
+    while stream and (line := stream.readline(_LONGEST)):
+        line = line.rstrip("\r\n")
+        click.echo(writer().spell(f"\n{sign}{line[:200]}".rstrip()))
+        yield line
+
+
+def typed_lines(
+    sign: str,
+    toolbar: Callable[[], tuple[str, str]],
+    completer: "Completer",
+    history: "History | None" = None,
+) -> Iterator[str]:
+    """Ctrl-C drops the line, and Ctrl-D ends."""
+    from prompt_toolkit import PromptSession
+
+    def bar() -> str:
+        left, right = toolbar()
+        left = left if writer().unicode else left.replace("·", "|")
+        return f" {left}  {right.rjust(writer().width - len(left) - 5)}"
+
+    session: PromptSession[str] = PromptSession(
+        writer().spell(sign),
+        history=history,
+        completer=completer,
+        complete_while_typing=False,
+        reserve_space_for_menu=3,
+        bottom_toolbar=bar,
+    )
+    while True:
+        click.echo()
+        try:
+            with suppress(KeyboardInterrupt):
+                yield session.prompt()
+        except EOFError:
+            return
+
+
+def meanwhile(work: Callable[[], object]) -> Thread:
+    """Start work that only saves time later. If it fails, it will fail again where it matters."""
+
+    def quietly() -> None:
+        with suppress(Exception):
+            work()
+
+    thread = Thread(target=quietly, daemon=True)
+    thread.start()
+    return thread
+
+
+def converse(dialogue: "Dialogue") -> None:
+    show(dialogue.opening())
+    lines = piped_lines("› ")
+    if is_interactive():
+        from prompt_toolkit.completion import WordCompleter
+
+        words = WordCompleter(lambda: dialogue.commands)
+        lines = typed_lines("› ", lambda: (" · ".join(dialogue.commands), dialogue.status), words)
+    while not dialogue.finished:
+        preparing = meanwhile(dialogue.prepare)
+        line = next(lines, None)
+        preparing.join()
+        if line is None:
+            break
+        show(dialogue.reply(line))
+    click.echo()
+    show(dialogue.closing())
