@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tutor.data.content import PROBLEMS, read_toml
 from tutor.data.files import read_sample
-from tutor.data.sources import Source, Summary
+from tutor.data.sources import Sample, Source, Summary
 from tutor.data.study import Study
 from tutor.data.transforms import transform_name
 from tutor.errors import InputError, nearest
@@ -15,7 +15,7 @@ from tutor.errors import InputError, nearest
 @dataclass(frozen=True)
 class _Entry:
     study: Study
-    summary: dict[str, int | float]
+    summary: dict[str, int | float] | None = None
 
 
 def built_in_names() -> list[str]:
@@ -40,6 +40,15 @@ def load(
             )
         return read_sample(path, x, y, transform_x, transform_y)
     entry = read_toml(PROBLEMS / "data" / f"{name}.toml", _Entry)
+    if entry.summary is None:
+        import numpy as np
+
+        rows = np.loadtxt(
+            PROBLEMS / "data" / f"{name}.csv", delimiter=",", skiprows=1, usecols=(-2, -1)
+        )
+        return Sample(
+            rows[:, 0], rows[:, 1], entry.study, transform_x=transform_x, transform_y=transform_y
+        )
     changed = any(
         word is not None and transform_name(word) != variable.transform
         for word, variable in ((transform_x, entry.study.x), (transform_y, entry.study.y))

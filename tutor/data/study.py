@@ -32,6 +32,9 @@ class Study:
     title: str = ""
     story: str = ""
     source: str = ""
+    licence: str = ""
+    # What the data are a good example of, in a few words.
+    shows: str = ""
     design: Literal["", "observational", "experiment", "simulated"] = ""
     individual: str = "individual"
     # Which rows and columns of a file were used.
