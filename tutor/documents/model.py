@@ -58,9 +58,14 @@ class Item:
 
 @dataclass(frozen=True)
 class Layer:
-    """A band runs from `y` up to `top`, and segments join `y` to `top` at each `x`."""
+    """Marks of one kind. Later layers lie on top, and those with a label join the key.
 
-    kind: Literal["points", "line", "band", "segments", "bars"]
+    A band runs from `y` up to `top`, and segments join `y` to `top` at each `x`. Squares are
+    segments with a square built on each. Bars have the heights `y`, between the edges `x`.
+    `marked` is for points to single out, and `guide` for a line of reference.
+    """
+
+    kind: Literal["points", "marked", "line", "guide", "band", "segments", "squares", "bars"]
     x: tuple[float, ...]
     y: tuple[float, ...]
     top: tuple[float, ...] = ()
@@ -75,6 +80,10 @@ class Plot:
     x_label: str
     y_label: str
     layers: tuple[Layer, ...]
+    # A caption, which is drawn with the picture.
+    note: str = ""
+    # A second panel, on the right. Its title and note are not used.
+    beside: "Plot | None" = None
 
 
 Block: TypeAlias = Heading | Paragraph | Figures | Math | Table | Item | Plot

@@ -4,10 +4,10 @@ import re
 import textwrap
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from click import style
+from click import style, unstyle
 
 from tutor.algebra.printing import Ascii, as_ascii, as_unicode
 from tutor.algebra.spelling import plain, visible
@@ -19,6 +19,7 @@ _STYLES: dict[Tone, dict[str, Any]] = {
     "quiet": {"dim": True},
     "strong": {"bold": True},
 }
+_LEAST_ROWS = 4
 _SIGNS = str.maketrans(
     {"✓": "OK", "›": ">", "…": "...", "⋮": ":", "─": "-", "±": "+/-", "≠": "!=", "≈": "~"}
     | {"ᵢ": "", "’": "'", "‘": "'", "“": '"', "”": '"', "°": "deg ", "µ": "u", "→": "->"}
@@ -35,6 +36,7 @@ def in_ascii(text: str) -> str:
 
 
 def _width(text: str) -> int:
+    text = unstyle(text)
     wide = sum(unicodedata.east_asian_width(char) in "WF" for char in text)
     return len(text) + wide - sum(map(bool, map(unicodedata.combining, text)))
 
@@ -44,6 +46,8 @@ class TextWriter:
     width: int = 80
     unicode: bool = True
     colour: bool = False
+    # The most lines that a plot may take, with its title, labels, key and note.
+    plot_height: int = 22
 
     def __call__(self, document: Iterable[Block], gap: str = "\n\n") -> str:
         return gap.join("\n".join(self._lines(block, self.width)) for block in document)
@@ -71,7 +75,7 @@ class TextWriter:
 
     def _lines(self, block: Block, width: int) -> list[str]:
         match block:
-            case Heading(text) | Plot(text):
+            case Heading(text):
                 return self._wrap(text, width, "strong")
             case Paragraph(text, tone):
                 return self._wrap(text, width, tone)
@@ -82,6 +86,8 @@ class TextWriter:
                 return self._math(block, width)
             case Table():
                 return self._table(block)
+            case Plot():
+                return self._plot(block, width)
             case Item(number, text, body):
                 lines = self._wrap(text, width - 4)
                 lines += [line for part in body for line in self._lines(part, width - 4)]
@@ -107,6 +113,41 @@ class TextWriter:
             )
             lead = " " * _width(lead)
         return lines
+
+    def _plot(self, plot: Plot, width: int) -> list[str]:
+        if plot.beside and width < 60:
+            first = self._plot(replace(plot, note="", beside=None), width)
+            return first + self._plot(replace(plot.beside, title="", note=plot.note), width)
+        # How much room the words take is known only once the key is.
+        for rows in range(max(_LEAST_ROWS, min(16, self.plot_height - 4)), _LEAST_ROWS - 1, -1):
+            if len(lines := self._sketch(plot, width, rows)) <= self.plot_height:
+                break
+        return lines
+
+    def _sketch(self, plot: Plot, width: int, rows: int) -> list[str]:
+        from tutor.documents.sketches import sketch
+
+        panels = [plot, plot.beside] if plot.beside else [plot]
+        each = width // len(panels) - (len(panels) - 1)
+        columns: list[list[str]] = []
+        key: dict[str, str] = {}
+        for panel in panels:
+            frame, samples = sketch(panel, each, rows, self.unicode, self.colour)
+            up, across = panel.y_label, panel.x_label
+            if self.plot_height < 16:
+                up, across = f"{up} against {across}", ""
+            below = (" " * ((each - _width(x)) // 2) + x for x in self._wrap(across, each) if x)
+            columns.append([*self._wrap(up, each), *frame, *below])
+            key |= samples
+        height = max(map(len, columns))
+        lines = zip(*([""] * (height - len(column)) + column for column in columns), strict=True)
+        entries = [f"{sample} {self.spell(label)}" for label, sample in key.items()]
+        return [
+            *(self._wrap(plot.title, width, "strong") if plot.title else []),
+            *("".join(c + " " * (each + 2 - _width(c)) for c in line).rstrip() for line in lines),
+            *(_flow("", entries, 3, width) if entries else []),
+            *(self._wrap(plot.note, width, "quiet") if plot.note else []),
+        ]
 
     def _table(self, table: Table) -> list[str]:
         rows = [[self.spell(cell) for cell in row] for row in (table.header, *table.rows)]

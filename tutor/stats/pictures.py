@@ -1,0 +1,265 @@
+"""The pictures of a fit, as data for any writer to draw."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from decimal import Decimal
+from itertools import count
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import special
+
+from tutor.algebra.arithmetic import precisely
+from tutor.algebra.figures import rounded, shown
+from tutor.data.sources import Floats, Sample
+from tutor.data.study import Study, Variable
+from tutor.data.transforms import TRANSFORMS
+from tutor.documents.model import Layer, Plot
+from tutor.documents.scales import round_edges
+from tutor.errors import InputError, nearest
+from tutor.stats.analysis import Analysis
+from tutor.stats.graph import graph
+from tutor.stats.values import Values
+from tutor.stats.wording import percent
+
+MOST_POINTS = 2000
+ATTACH = "A summary has no rows. If you have them, attach them with: tutor data add FILE"
+
+
+def layer(kind: Any, x: ArrayLike, y: ArrayLike, top: ArrayLike = (), label: str = "") -> Layer:
+    across, up, ends = (tuple(np.asarray(each, float).tolist()) for each in (x, y, top))
+    return Layer(kind, across, up, ends, label)
+
+
+def axis_label(variable: Variable) -> str:
+    label, unit = variable.label, variable.fitted_unit
+    return label if unit in label.split() or not unit else f"{label} ({unit})"
+
+
+def titled(study: Study, subject: str) -> str:
+    """Simulated data say so in every title."""
+    title = f"{study.title}: {subject}" if study.title else subject[:1].upper() + subject[1:]
+    unsaid = study.design == "simulated" and "simulated" not in title.lower()
+    return title + " (simulated)" * unsaid
+
+
+def thinned(*columns: Floats) -> tuple[Any, str]:
+    """The rows to draw, and a note if those are not all. No extreme value is ever left out."""
+    n = len(columns[0])
+    if n <= MOST_POINTS:
+        return np.arange(n), ""
+    chosen = np.random.default_rng(0).choice(n, MOST_POINTS, replace=False)
+    extremes = [np.argsort(column)[[0, 1, 2, -3, -2, -1]] for column in columns]
+    note = f"Of {n:,} points, a random {MOST_POINTS:,} are drawn, and the most extreme."
+    return np.union1d(chosen, np.concatenate(extremes)), note
+
+
+def rows_of(analysis: Analysis, purpose: str) -> Sample:
+    if not isinstance(analysis.source, Sample):
+        raise InputError(f"The rows are needed {purpose}. {ATTACH}")
+    return analysis.source
+
+
+def residuals_of(analysis: Analysis) -> Floats:
+    sample = rows_of(analysis, "for the residuals")
+    mean_x, mean_y, slope = (float(analysis[name]) for name in ("mean_x", "mean_y", "slope"))
+    # A perfect fit leaves only rounding error, which would look like a pattern.
+    return ((sample.y - mean_y) - slope * (sample.x - mean_x)) * bool(analysis["ss_residual"])
+
+
+def scatter(
+    analysis: Analysis, subject: str, *under: Layer, over: tuple[Layer, ...] = (), note: str = ""
+) -> Plot:
+    """The points, if there are any, between other layers."""
+    study, source = analysis.study, analysis.source
+    if isinstance(source, Sample):
+        rows, remark = thinned(source.x, source.y, source.y - _trend(source))
+        under += (layer("points", source.x[rows], source.y[rows]),)
+    else:
+        unknown = "The range of X is not given, so this is its mean ± 2 SD. " * (not study.x.span)
+        remark = unknown + ATTACH
+    labels = axis_label(study.x), axis_label(study.y)
+    return Plot(titled(study, subject), *labels, (*under, *over), f"{note} {remark}".strip())
+
+
+def _trend(sample: Sample) -> Floats:
+    """Only for finding the points far from the line, where some must be left out."""
+    x = sample.x - sample.x.mean()
+    trend: Floats = x * (x @ sample.y) / (x @ x)
+    return trend
+
+
+def x_grid(analysis: Analysis, size: int = 41) -> Floats:
+    """Over the range of the data, and no further."""
+    x = analysis.study.x
+    if x.span:
+        ends = TRANSFORMS[x.transform].forward(np.array(x.span, float)) if x.transform else x.span
+    else:
+        ends = float(analysis["mean_x"]) + np.array([-2, 2]) * float(analysis["sd_x"])
+    return np.linspace(min(ends), max(ends), size)
+
+
+def _along(analysis: Analysis, x: Floats, known: str, *names: str) -> list[Floats]:
+    """The graph's own formulas, from checked figures, at many values of X."""
+    given: dict[str, Any] = {name: analysis[name] for name in known.split()}
+    values = Values(graph(), given | {"at": np.array([Decimal(each) for each in x.tolist()])})
+    return [values[name].astype(float) for name in names]
+
+
+def fitted_line(analysis: Analysis, label: str = "least-squares line") -> Layer:
+    x = x_grid(analysis, 2)
+    (y,) = _along(analysis, x, "slope intercept", "prediction")
+    return layer("line", x, y, label=label)
+
+
+def _points(analysis: Analysis) -> Plot:
+    rows_of(analysis, "to draw the points")
+    return scatter(analysis, "the data")
+
+
+def _scatter(analysis: Analysis) -> Plot:
+    return scatter(analysis, "the fitted line", fitted_line(analysis))
+
+
+def _bands(analysis: Analysis) -> Plot:
+    line, x, level = fitted_line(analysis), x_grid(analysis), percent(analysis["level"], 8)
+    known = "slope intercept n mean_x sxx ms_residual t_critical"
+    bands = []
+    for name, subject in (("individual", f"one {analysis.study.individual}"), ("mean", "the mean")):
+        lower, upper = _along(analysis, x, known, f"{name}_lower", f"{name}_upper")
+        bands.append(layer("band", x, lower, upper, f"{level} for {subject}"))
+    note = "Each band holds at one X at a time, and not for the whole line at once."
+    return scatter(analysis, "confidence and prediction bands", *bands, line, note=note)
+
+
+def residual_plot(study: Study, fitted: Floats, residuals: Floats, name: str = "residual") -> Plot:
+    rows, note = thinned(fitted, residuals)
+    zero = layer("guide", (fitted.min(), fitted.max()), (0, 0))
+    layers = (zero, layer("points", fitted[rows], residuals[rows]))
+    title = titled(study, f"{name}s against fitted values")
+    return Plot(title, f"fitted {axis_label(study.y)}", name, layers, note)
+
+
+def _against_fitted(analysis: Analysis, heights: Floats, name: str) -> Plot:
+    x, study = rows_of(analysis, "").x, analysis.study
+    fitted = float(analysis["mean_y"]) + float(analysis["slope"]) * (x - float(analysis["mean_x"]))
+    if np.ptp(fitted) > 1e-9 * np.abs(fitted).max():
+        return residual_plot(study, fitted, heights, name)
+    # A flat line gives every point the same fitted value.
+    title = titled(study, f"{name}s against X, since the line is flat")
+    return replace(residual_plot(study, x, heights, name), title=title, x_label=axis_label(study.x))
+
+
+def _residuals(analysis: Analysis) -> Plot:
+    return _against_fitted(analysis, residuals_of(analysis), "residual")
+
+
+def _spread(analysis: Analysis) -> Plot:
+    return _against_fitted(analysis, np.abs(residuals_of(analysis)), "absolute residual")
+
+
+def normal_scores(n: int) -> Floats:
+    """The normal quantiles of R's ppoints."""
+    a = 3 / 8 if n <= 10 else 1 / 2
+    scores: Floats = special.ndtri((np.arange(1, n + 1) - a) / (n + 1 - 2 * a))
+    return scores
+
+
+def _quantiles(values: Floats, label: str, title: str = "") -> Plot:
+    ordered, scores = np.sort(values), normal_scores(len(values))
+    rows, note = thinned(scores)
+    # As R's qqline does, draw the line through the two quartiles.
+    lower, upper = np.quantile(ordered, [0.25, 0.75])
+    ends = scores[[0, -1]]
+    heights = (lower + upper) / 2 + ends * (upper - lower) / (2 * special.ndtri(0.75))
+    line = layer("line", ends, heights, label="where normal data would lie")
+    points = layer("points", scores[rows], ordered[rows])
+    return Plot(title, "normal quantile", label, (line, points), note)
+
+
+def _qq(analysis: Analysis) -> Plot:
+    title = titled(analysis.study, "normal QQ plot of the residuals")
+    return _quantiles(residuals_of(analysis), "residual", title)
+
+
+def histogram(values: Floats, label: str, title: str = "", most: int = 0) -> Plot:
+    """A value on an edge counts in the bar to its left, as in R."""
+    most = most or min(14, round(1.5 * (1 + np.log2(len(values)))))
+    edges = np.array(round_edges(values.min(), values.max(), most), float)
+    bins = np.clip(np.searchsorted(edges, values) - 1, 0, len(edges) - 2)
+    counts = np.bincount(bins, minlength=len(edges) - 1)
+    return Plot(title, label, "count", (layer("bars", edges, counts),))
+
+
+def _of_both(draw: Callable[[Floats, str], Plot], subject: str) -> Callable[[Analysis], Plot]:
+    def both(analysis: Analysis) -> Plot:
+        sample, study = rows_of(analysis, f"for {subject}"), analysis.study
+        left, right = draw(sample.x, axis_label(study.x)), draw(sample.y, axis_label(study.y))
+        return replace(left, title=titled(study, subject), beside=right)
+
+    return both
+
+
+def _residual_histogram(analysis: Analysis) -> Plot:
+    title = titled(analysis.study, "histogram of the residuals")
+    return histogram(residuals_of(analysis), "residual", title)
+
+
+def _partition(analysis: Analysis) -> Plot:
+    if "observed" not in analysis or "at" not in analysis:
+        sample = rows_of(analysis, "to choose a point, unless you give --at and --observed")
+        # The clearest point is the one whose smaller part is largest, with both on one side.
+        left = residuals_of(analysis)
+        explained = sample.y - float(analysis["mean_y"]) - left
+        clarity = np.minimum(abs(left), abs(explained)) * np.sign(left) * np.sign(explained)
+        row = clarity.argmax()
+        analysis = Analysis(sample, sample.raw_x[row], sample.raw_y[row])
+    mean, fitted, residual = (analysis[name] for name in ("mean_y", "prediction", "residual"))
+    x = [float(analysis["transformed_x" if analysis.study.x.transform else "at"])]
+    with precisely():
+        parts = (fitted + residual - mean, fitted - mean, residual)
+        digits = next(d for d in count(3) if d > 40 or _add_up(*(rounded(p, d) for p in parts)))
+        y = [float(fitted + residual)]
+    whole, first, second = (shown(part, digits) for part in parts)
+    second = f"({second})" if residual < 0 else second
+    line = fitted_line(analysis)
+    return scatter(
+        analysis,
+        "one point's deviation, in two parts",
+        layer("guide", line.x, [float(mean)] * 2, label="mean of Y"),
+        line,
+        layer("segments", x, [float(fitted)], y, "residual"),
+        layer("segments", x, [float(mean)], [float(fitted)], "explained"),
+        over=(layer("marked", x, y),),
+        note=f"Deviation from the mean = explained + residual: {whole} = {first} + {second}.",
+    )
+
+
+def _add_up(whole: Decimal, first: Decimal, second: Decimal) -> bool:
+    return (first + second).quantize(whole) == whole
+
+
+PICTURES: dict[str, Callable[[Analysis], Plot]] = {
+    "points": _points,
+    "scatter": _scatter,
+    "bands": _bands,
+    "residuals": _residuals,
+    "spread": _spread,
+    "qq": _qq,
+    "residual-histogram": _residual_histogram,
+    "histograms": _of_both(histogram, "histograms of X and Y"),
+    "qq-xy": _of_both(_quantiles, "normal QQ plots of X and Y"),
+    "partition": _partition,
+}
+
+
+def picture(analysis: Analysis, kind: str = "scatter") -> Plot:
+    """`points` is the scatter plot with no line, which gives no answer away."""
+    word = kind.strip().lower().replace("_", "-")
+    if word not in PICTURES:
+        raise InputError(
+            f"There is no plot called {kind[:40]}.{nearest(word, PICTURES)} "
+            f"Choose from {', '.join(PICTURES)}."
+        )
+    return PICTURES[word](analysis)
