@@ -17,7 +17,7 @@ LECTURE = {
     "lions": "mean_x=0.3222 mean_y=4.3094 sxx=1.2221 sxy=13.0123 slope=10.6471 intercept=0.8790 "
     "se_slope=1.5095 se_intercept=0.5688 t_slope=7.053 t_intercept=1.545 p_slope=7.68e-08 "
     "p_intercept=0.133 residual_sd=1.669 df=30 r_squared=0.6238 adj_r_squared=0.6113 f=49.75 "
-    "p_f=7.677e-08 prediction=6.2",
+    "p_f=7.677e-08 prediction=6.2 spearman=0.7448561 spearman_s=1392.1 p_spearman=1.013e-06",
     "prairie": "slope=0.033 p_slope=2.73e-10 r_squared=0.222",
     "prairie-printout": "intercept=1.252629 se_intercept=0.041023 t_intercept=30.535 "
     "slope=0.025984 se_slope=0.004926 t_slope=5.275 p_slope=4.28e-07 residual_sd=0.3433 df=159 "
@@ -41,6 +41,10 @@ def test_every_value_matches_r(file):
     values = tutor.solve(sample, "all", at=expected["at"]).values
     assert {name: values[name] for name in expected["solve"]} == pytest.approx(
         expected["solve"], rel=1e-8, abs=0
+    )
+    # Below 1e-12, R's rank statistics and their p-values are its rounding noise.
+    assert {name: values[name] for name in expected["ranks"]} == pytest.approx(
+        expected["ranks"], rel=1e-8, abs=1e-12
     )
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
+from tutor.algebra import ranks
 from tutor.algebra.figures import TRUSTED
 from tutor.algebra.grammar import MAX_EXPONENT
 from tutor.algebra.tree import Expr, Number, Symbol, fold
@@ -39,6 +40,7 @@ FLOATING: dict[str, Callable[..., Any]] = {
     "t_quantile": lambda p, df: special.stdtrit(df, p),
     "f_quantile": lambda p, df1, df2: special.fdtri(df1, df2, p),
     "z_quantile": special.ndtri,
+    **ranks.ON_COLUMNS, **ranks.TESTS,
 }  # fmt: skip
 
 
@@ -70,7 +72,7 @@ def _is_two(value: Value) -> bool:
 def _function(name: str, *args: Decimal) -> Decimal:
     if name in _FUNCTIONS:
         result = _FUNCTIONS[name](*args)
-    elif name in FLOATING:
+    elif name in FLOATING and name not in ranks.ON_COLUMNS:
         with np.errstate(all="ignore"):
             double = float(FLOATING[name](*map(float, args)))
         result = Decimal(0 if math.fabs(double) < SMALLEST_TAIL else repr(double))
@@ -86,6 +88,9 @@ def operate(op: str, args: list[Any]) -> Any:
     scalar = all(isinstance(arg, Decimal) for arg in args)
     if op == "sum" and not scalar:
         return _settled(args[0].sum(), max(args[0].max(), -args[0].min()))
+    if op in ranks.ON_COLUMNS and not any(isinstance(arg, Decimal) for arg in args):
+        # Ranks and counts are whole numbers or halves, which doubles hold exactly.
+        return np.frompyfunc(Decimal, 1, 1)(FLOATING[op](*(arg.astype(float) for arg in args)))
     if op in _DECIMAL:
         result = _DECIMAL[op](*args)
         if scalar and not result.is_finite():

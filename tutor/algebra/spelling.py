@@ -6,7 +6,7 @@ import unicodedata
 GREEK = {"alpha": "α", "beta": "β", "sigma": "σ", "rho": "ρ", "eps": "ε", "tau": "τ", "mu": "μ"}
 ACCENTS = {"bar": "\u0304", "hat": "\u0302"}
 # These take one value for each row of the data, and print with the subscript i.
-ROW_SPELLINGS = {"x", "y", "yhat", "e", "eps"}
+ROW_SPELLINGS = {"x", "y", "yhat", "e", "eps", "u", "v"}
 
 _TO_ASCII = str.maketrans(
     {letter: name for name, letter in GREEK.items()}

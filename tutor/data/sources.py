@@ -32,6 +32,7 @@ FIGURES = {
     "r": "", "slope": "b b1 m", "intercept": "a b0",
     "ss_total": "sst sstot", "ss_regression": "ssreg", "ss_residual": "ssres sse rss",
     "ms_residual": "msres mse", "residual_sd": "s", "se_slope": "seb", "r_squared": "r2",
+    "rank_sxx": "suu", "rank_syy": "svv", "rank_sxy": "suv",
 }  # fmt: skip
 _FIGURE_NAMES = {
     word: name

@@ -12,8 +12,10 @@ from tutor.data.sources import Sample, Source, Summary, number
 from tutor.data.study import Variable
 from tutor.data.transforms import TRANSFORMS
 from tutor.errors import Disagreement, InputError
-from tutor.stats import numeric
+from tutor.stats import numeric, numeric_ranks
 from tutor.stats.graph import graph
+from tutor.stats.graph.ranks import RANKED
+from tutor.stats.ranking import rank_tests
 from tutor.stats.summaries import MOMENTS, check_possible, independent, lacking, listed, stand_ins
 from tutor.stats.values import NoValue, Values
 
@@ -31,7 +33,8 @@ class Analysis:
             raise InputError("Give a Sample, a Summary, or what tutor.load returns.")
         self.source = source
         self.study = study = source.study
-        self.graph = graph(study.x.transform, study.y.transform)
+        self._rank_tests = rank_tests(source)
+        self.graph = graph(study.x.transform, study.y.transform, self._rank_tests)
         choices = {"level": _level(level)}
         if (at := study.at if at is None else at) is not None:
             choices["at"] = _point(at, study.x, "--at")
@@ -79,7 +82,8 @@ class Analysis:
 
     def confirm(self, name: str, value: Decimal) -> None:
         """Raise unless the numeric engine finds the same value."""
-        if not _agrees(value, [results[name] for results in self._recomputed]):
+        runs = self.reranked if name in RANKED else self._recomputed
+        if not _agrees(value, [results[name] for results in runs]):
             raise Disagreement(
                 f"The formulas and SciPy disagree about {name}, so nothing is shown. "
                 "This is a fault in the tutor: please report it, with your data."
@@ -101,12 +105,21 @@ class Analysis:
             raise NoValue(self.graph[name].undefined)
 
     @cached_property
+    def reranked(self) -> list[numeric.Results]:
+        """The numeric results for ranks."""
+        source, tests = self.source, self._rank_tests
+        if isinstance(source, Sample):
+            return numeric_ranks.from_rows(source.x, source.y, tests.spearman, tests.kendall)
+        with precisely():
+            return numeric_ranks.from_sums(source.figures, tests.spearman)
+
+    @cached_property
     def _recomputed(self) -> list[numeric.Results]:
         """The numeric results, and then the same from nudged points, to show how firm each is."""
         if isinstance(self.source, Sample):
             with precisely():
                 return self._runs(*numeric.from_rows(*self.source.decimals.values()), count=1)
-        figures = [name for name in self.given if name in self.source.figures]
+        figures = [name for name in self.given if name in self.source.figures.keys() - RANKED]
         with precisely():
             for filled in stand_ins(self.values):
                 moments = {name: filled[name] for name in MOMENTS}

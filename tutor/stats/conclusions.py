@@ -32,7 +32,9 @@ class Conclusions:
         yield from map(Paragraph, filter(None, [self._correlation(), *self._intervals()]))
         if {"f", "p_f"} & {*self.asked} and all(name in self.worked for name in tables.ANOVA[:-1]):
             yield tables.anova(self.analysis, self.digits)
-        yield from map(Paragraph, filter(None, [*self._tests(), self._prediction()]))
+        yield from map(
+            Paragraph, filter(None, [*self._tests(), self._prediction(), *self._ranks()])
+        )
 
     def _asks(self, *names: str) -> bool:
         return any(name in self.asked and name in self.worked for name in names)
@@ -132,6 +134,20 @@ class Conclusions:
         if self._asks("p_intercept"):
             decision = self._decision("p_intercept", "an intercept other than 0")
             yield f"{self._statistic('p_intercept', 'α', 't_intercept')}\n{decision}"
+
+    def _ranks(self) -> Iterator[str]:
+        x, y = self.analysis.study.x.label, self.analysis.study.y.label
+        for name, symbol in (("spearman", "Spearman's rₛ"), ("kendall", "Kendall's τ")):
+            if self._asks(p := f"p_{name}"):
+                claim = f"a tendency for {y} to rise or fall with {x}"
+                figure = f" = {self._figure(name)}" if name in self.worked else ""
+                result = f"{symbol}{figure}: p {p_value(self.analysis[p], self.digits)}."
+                yield f"{result} {self._decision(p, claim)}"
+            elif self._asks(name):
+                yield (
+                    f"{symbol} = {self._figure(name)}. It is 1 if {y} always rises with {x}, "
+                    "in a straight line or not, and −1 if it always falls."
+                )
 
     def _statistic(self, p: str, parameter: str, statistic: str) -> str:
         symbol, first_df = ("F", "1 and ") if statistic == "f" else ("t", "")

@@ -41,5 +41,5 @@ def formula_sheet() -> Listing:
             entries[name] = as_unicode.relation(
                 equation(home.symbol(name), home.formula(name).expr)
             )
-    advice = "The last two are shown for ln(Y). Try: tutor solve lions --ask se_r"
+    advice = "Transforms are shown for ln(Y). Try: tutor solve lions --ask se_r"
     return Listing(("quantity", "formula"), entries, advice)

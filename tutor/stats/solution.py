@@ -15,6 +15,7 @@ from tutor.stats import tables
 from tutor.stats.analysis import Analysis
 from tutor.stats.conclusions import Conclusions
 from tutor.stats.graph import Formula, Graph, needed
+from tutor.stats.ranking import RANK_SUMS
 from tutor.stats.summaries import lacking, listed
 from tutor.stats.wording import capitalised, heading, unit_of
 from tutor.stats.working import Step, work
@@ -24,6 +25,7 @@ MAX_DIGITS = 15
 TOPICS = {
     "line": ("slope", "intercept"),
     "correlation": ("r", "p_r", "r_lower", "r_upper"),
+    "ranks": ("spearman", "spearman_s", "p_spearman", "kendall", "p_kendall"),
     "anova": ("ss_total", "ss_regression", "ss_residual", "df", "ms_regression", "f", "p_f"),
     "intervals": ("prediction", "mean_lower", "mean_upper", "individual_lower", "individual_upper"),
 }
@@ -89,18 +91,26 @@ class Solution(Report):
         analysis = self.analysis
         if given := [name for name in self.names if name in analysis.given]:
             yield given_figures(analysis, given, max(7, self.digits))
-        sums = [s.quantity for s in self.steps if s.quantity in _CENTRED and uses(s.formula, "sum")]
         for number, step in enumerate(self.steps, 1):
             quantity = analysis.graph[step.quantity]
             body: list[Block] = [Math(step.chain, unit_of(quantity, analysis.study), stacked=True)]
-            if isinstance(analysis.source, Sample) and [step.quantity] == sums[:1]:
-                yield tables.deviations(
-                    analysis, analysis.source, sorted(sums, key=_CENTRED.index), self.digits
-                )
+            if isinstance(analysis.source, Sample):
+                yield from self._table_before(step, analysis.source)
             if quantity.name.startswith("p_") and not step.result.value:
                 body.append(Paragraph("A calculator shows 0, but p is only too small for it."))
             title = capitalised(quantity.title.removeprefix("the "))
             yield Item(number, f"{title}: {quantity.meaning}", tuple(body))
+
+    def _table_before(self, step: Step, sample: Sample) -> Iterator[Block]:
+        """Each table stands before the first step that adds up one of its columns."""
+        summed = [each.quantity for each in self.steps if uses(each.formula, "sum")]
+        centred = [name for name in summed if name in _CENTRED]
+        if [step.quantity] == centred[:1]:
+            yield tables.deviations(self.analysis, sample, centred, self.digits)
+        elif [step.quantity] == [name for name in summed if name in RANK_SUMS][:1]:
+            yield from tables.ranking(self.analysis, sample)
+        elif step.quantity == "concordant":
+            yield from tables.pairs(self.analysis, sample)
 
     def _closing(self) -> Iterator[Block]:
         analysis = self.analysis

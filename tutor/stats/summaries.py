@@ -8,6 +8,7 @@ from tutor.algebra.figures import shown
 from tutor.data.sources import constant
 from tutor.errors import InputError
 from tutor.stats.graph import Graph, needed
+from tutor.stats.graph.ranks import RANKED
 from tutor.stats.values import Values
 
 Figures = Mapping[str, Decimal]
@@ -28,7 +29,7 @@ _REMEDIES = {
 
 def independent(graph: Graph, figures: Figures) -> dict[str, Decimal]:
     """Drop each figure that earlier ones fix, once it agrees with them to within their rounding."""
-    if set(figures) <= set(MOMENTS):
+    if figures.keys() <= {*MOMENTS, *RANKED}:
         return dict(figures)
     kept: dict[str, Decimal] = {}
     for name, figure in figures.items():

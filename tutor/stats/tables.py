@@ -1,5 +1,6 @@
 """The tables of a solution: deviations from the means, and the analysis of variance."""
 
+from collections.abc import Iterator
 from decimal import Decimal
 from itertools import count
 
@@ -7,8 +8,8 @@ import numpy as np
 
 from tutor.algebra.arithmetic import precisely
 from tutor.algebra.figures import TRUSTED, rounded, shown
-from tutor.data.sources import Sample
-from tutor.documents.model import Table
+from tutor.data.sources import Floats, Sample
+from tutor.documents.model import Block, Paragraph, Table
 from tutor.errors import Disagreement
 from tutor.stats.analysis import Analysis
 from tutor.stats.wording import p_value
@@ -67,6 +68,57 @@ def deviations(analysis: Analysis, sample: Sample, sums: list[str], digits: int)
 
 def _rounded(column: "np.typing.NDArray[np.object_]", digits: int) -> list[Decimal]:
     return [rounded(value, digits) for value in column]
+
+
+def ranking(analysis: Analysis, sample: Sample) -> Iterator[Block]:
+    """The rows in order of X, with their ranks and the terms of the rank sums."""
+    n, values = len(sample.x), analysis.values
+    picked = np.lexsort((sample.y, sample.x))[shown_rows(n)]
+    u, v = (values[name][picked] for name in ("rank_x", "rank_y"))
+    for name, column in (("rank_x", u), ("rank_y", v)):
+        if list(column) != list(analysis.reranked[0][name][picked]):
+            raise Disagreement("The formulas and SciPy disagree about the ranks.")
+    yield Paragraph(f"Rank each variable from 1 for its lowest value. {_ties(analysis, sample)}")
+    with precisely():
+        du, dv = u - analysis["rank_mean"], v - analysis["rank_mean"]
+        data = (_as_typed(column[picked]) for column in (sample.raw_x, sample.raw_y))
+        figures = ([shown(each, 15) for each in c] for c in (u, v, du**2, dv**2, du * dv))
+        rows = [*zip(*data, *figures, strict=True)]
+    header = ("xᵢ", "yᵢ", "rank uᵢ", "rank vᵢ", "(uᵢ − mean)²", "(vᵢ − mean)²", "product")
+    yield Table(header, tuple(with_gap(rows, n)))
+
+
+def _as_typed(column: Floats) -> list[str]:
+    return [shown(Decimal(repr(value)), 17) for value in column.tolist()]
+
+
+def _ties(analysis: Analysis, sample: Sample) -> str:
+    for role, column, name in (("X", sample.raw_x, "rank_x"), ("Y", sample.raw_y, "rank_y")):
+        values, first, sizes = np.unique(column, return_index=True, return_counts=True)
+        if (tied := np.flatnonzero(sizes > 1)[:1]).size:
+            rank = shown(analysis.values[name][first[tied[0]]], 15)
+            return (
+                f"Tied values share the mean of the places that they fill: the {sizes[tied[0]]} "
+                f"rows with {role} = {_as_typed(values[tied])[0]} each get rank {rank}."
+            )
+    return "There are no ties."
+
+
+def pairs(analysis: Analysis, sample: Sample) -> Iterator[Block]:
+    """For a short sample, each row's pairs with the rows further along X."""
+    if len(sample.x) <= SHORT:
+        order = np.lexsort((sample.y, sample.x))
+        x, y = sample.x[order], sample.y[order]
+        signs = (x > x[:, None]) * np.sign(y - y[:, None])
+        counts = [(signs == sign).sum(axis=1) for sign in (1, -1)]
+        for name, column in zip(("concordant", "discordant"), counts, strict=True):
+            analysis.confirm(name, Decimal(int(column.sum())))
+        data = (_as_typed(column[order]) for column in (sample.raw_x, sample.raw_y))
+        rows = zip(*data, *(map(str, column) for column in counts), strict=True)
+        yield Paragraph(
+            "Put the rows in order of X, and pair each with those that have a higher X."
+        )
+        yield Table(("xᵢ", "yᵢ", "concordant", "discordant"), tuple(rows))
 
 
 def anova(analysis: Analysis, digits: int) -> Table:

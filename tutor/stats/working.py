@@ -14,6 +14,7 @@ from functools import partial, reduce
 from tutor.algebra.arithmetic import Undefined, evaluate
 from tutor.algebra.figures import TRUSTED, digits_for, rounded, significant
 from tutor.algebra.printing import as_calculator
+from tutor.algebra.ranks import TESTS
 from tutor.algebra.tree import (
     Apply,
     Expr,
@@ -55,8 +56,18 @@ class Step:
         return {
             "quantity": self.quantity,
             "formula": as_calculator(self.formula),
-            "arithmetic": [as_calculator(line) for line in (*self.lines, self.result)],
+            "arithmetic": [as_calculator(_natural(line)) for line in (*self.lines, self.result)],
         }
+
+
+def _natural(expr: Expr) -> Expr:
+    """The JSON's calculator has only the natural log."""
+    if not isinstance(expr, Apply):
+        return expr
+    args = tuple(map(_natural, expr.args))
+    if expr.op == "log10":
+        return Apply("/", (Apply("ln", args), Apply("ln", (Number(Decimal(10)),))))
+    return Apply(expr.op, args)
 
 
 def work(analysis: Analysis, formula: Formula, digits: int = 5) -> Step:
@@ -79,6 +90,8 @@ def work(analysis: Analysis, formula: Formula, digits: int = 5) -> Step:
 
 def _numbers_in(analysis: Analysis, formula: Formula) -> Callable[[Writer], Expr] | None:
     """How to write the formula in numbers, if it has a calculator form."""
+    if uses(formula.expr, *TESTS):
+        return None
     if not any(analysis.graph[name].column for name in formula.inputs):
         inputs = {name: analysis[name] for name in formula.inputs}
         return lambda write: substitute(formula.expr, {k: write(v) for k, v in inputs.items()})

@@ -10,6 +10,7 @@ from tutor.errors import InputError, nearest
 from tutor.stats.graph.correlation import CORRELATION
 from tutor.stats.graph.inference import INFERENCE, prediction
 from tutor.stats.graph.quantity import Quantity
+from tutor.stats.graph.ranks import RankTests, ranks
 from tutor.stats.graph.regression import ANOVA, LINE
 from tutor.stats.graph.summary import INPUTS, SUMMARY
 
@@ -125,7 +126,11 @@ def needed(plan: Plan, wanted: Iterable[str], known: Collection[str] = ()) -> li
 
 
 @cache
-def graph(scale_x: str = "", scale_y: str = "") -> Graph:
-    """The graph for variables with these transforms."""
+def _graph(scale_x: str, scale_y: str, tests: RankTests) -> Graph:
     groups = (INPUTS, SUMMARY, CORRELATION, LINE, ANOVA, INFERENCE, prediction(scale_x, scale_y))
-    return Graph(quantity for group in groups for quantity in group)
+    return Graph(quantity for group in (*groups, ranks(tests)) for quantity in group)
+
+
+def graph(scale_x: str = "", scale_y: str = "", tests: RankTests | None = None) -> Graph:
+    """The graph for variables with these transforms."""
+    return _graph(scale_x, scale_y, tests or RankTests())

@@ -1,0 +1,45 @@
+"""Which rank tests suit a source."""
+
+import math
+from collections.abc import Mapping
+from decimal import Decimal
+
+import numpy as np
+
+from tutor.algebra import ranks
+from tutor.data.sources import Sample, Source
+from tutor.errors import InputError
+from tutor.stats.graph.ranks import RankTests
+
+RANK_SUMS = ("rank_sxx", "rank_syy", "rank_sxy")
+
+
+def rank_tests(source: Source) -> RankTests:
+    """As R chooses them, except where its series gives a p-value that no ranking could have."""
+    if isinstance(source, Sample):
+        n = len(source.x)
+        if n > ranks.SPEARMAN_SERIES or any(len(np.unique(c)) < n for c in (source.x, source.y)):
+            return RankTests()
+        s = float(np.sum((ranks.rank(source.x) - ranks.rank(source.y)) ** 2))
+    else:
+        if not source.figures.keys() & RANK_SUMS:
+            return RankTests()
+        n, untied, (suu, svv, suv) = _checked(source.figures)
+        if n > ranks.SPEARMAN_SERIES or not suu == svv == untied:
+            return RankTests()
+        s = float(suu + svv - 2 * suv)
+    if n <= ranks.SPEARMAN_EXACT:
+        spearman = "exact"
+    else:
+        spearman = "series" if ranks.spearman_series(s, n) > 2 / math.factorial(n) else "t"
+    return RankTests(spearman, "exact" if n <= ranks.KENDALL_EXACT else "normal")
+
+
+def _checked(figures: Mapping[str, Decimal]) -> tuple[int, Decimal, list[Decimal]]:
+    if not figures.keys() >= {"n", *RANK_SUMS}:
+        raise InputError("For ranks, give n with all of rank_sxx, rank_syy and rank_sxy.")
+    n, suu, svv, suv = (figures[name] for name in ("n", *RANK_SUMS))
+    untied = (n**3 - n) / 12
+    if not (0 < suu <= untied and 0 < svv <= untied and suv**2 <= suu * svv):
+        raise InputError(f"No ranking of {n} pairs has these rank sums. Check the figures.")
+    return int(n), untied, [suu, svv, suv]
