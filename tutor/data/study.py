@@ -14,6 +14,8 @@ class Variable:
     singular: str = ""
     transform: str = ""
     span: tuple[float, float] | None = None
+    # The values that an experiment set X to.
+    levels: tuple[float, ...] = ()
 
     @property
     def label(self) -> str:

@@ -1,0 +1,71 @@
+"""What one cell says: a number as a spreadsheet writes it, a missing value, or neither."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from tutor.algebra.spelling import plain
+
+_MISSING = re.compile(
+    r"[-–—−.?*_]*|n[./]?a\.?|<na>|nan|null|none|missing|no data|\\n"
+    r"|#(n/a|nv|div/0!|value!|ref!|num!|null!|name\?)",
+    re.IGNORECASE,
+)
+_NUMERAL = re.compile(
+    r"""(?P<sign>[-+]?)\ ?(?P<currency>[$£€¥₹]?)\ ?(?P<inner>-?)
+    (?P<digits>[.,]?\d(?:[\d.,]|[ '’]\d)*)
+    (?:(?:[eE]|\ ?[*x]\ ?10\^)(?P<power>[-+]?\d+))?
+    (?P<after>-?)\ ?
+    (?P<unit>(?:[%‰°$£€¥₹]|/?[^\W\d_])(?:[^\W\d_]|[/%°*]|\^-?\d|\ (?!\d))*[23]?)?""",
+    re.VERBOSE,
+)
+# For each decimal mark, the digits that make sense with it: 1234.5, 1,234.5, 1 234.5, 1,23,456.
+_DIGITS = {
+    mark: re.compile(
+        rf"(\d*|[1-9]\d{{0,2}}([{other} '’]\d{{3}})+|[1-9]\d?([{other}]\d\d)+[{other}]\d{{3}})"
+        rf"([{mark}]\d*( \d{{1,3}})*)?"
+    )
+    for mark, other in ((".", ","), (",", "."))
+}
+_ARABIC_MARKS = str.maketrans("٫٬", ".'")
+
+
+class Numeral(NamedTuple):
+    """`readings` has the value under each decimal mark that makes sense of the digits."""
+
+    readings: dict[str, float]
+    unit: str
+
+    @property
+    def ambiguous(self) -> bool:
+        """As 1,234 is."""
+        return len(set(self.readings.values())) > 1
+
+
+def is_missing(cell: str) -> bool:
+    return bool(_MISSING.fullmatch(cell))
+
+
+def numeral(cell: str) -> Numeral | None:
+    # A spreadsheet keeps a number as text by writing '1.5 or ="1.5".
+    text = cell.removeprefix("'").removeprefix("=").strip('"').translate(_ARABIC_MARKS)
+    match = _NUMERAL.fullmatch(plain(text).strip()) if len(text) < 100 else None
+    if not match or len(sign := match["sign"] + match["inner"] + match["after"]) > 1:
+        return None
+    readings = {}
+    for mark, pattern in _DIGITS.items():
+        if pattern.fullmatch(match["digits"]):
+            digits = re.sub(rf"[^\d{mark}]", "", match["digits"]).replace(",", ".")
+            readings[mark] = float(f"{sign}{digits}e{match['power'] or 0}")
+    unit = unicodedata.normalize("NFC", match["currency"] + (match["unit"] or ""))
+    return Numeral(readings, unit) if readings else None
+
+
+def is_number(cell: str) -> bool:
+    """Also <5 and (5), which stand where a number does, though they cannot be used as one."""
+    return numeral(cell.strip("<>≤≥=~≈()* ")) is not None
+
+
+def is_bare_number(cell: str) -> bool:
+    found = numeral(cell)
+    return found is not None and not found.unit
