@@ -149,18 +149,27 @@ class Latex(Ascii):
         return re.sub("e(.*)", r" \\times 10^{\1}", text)
 
     def symbol(self, spelling: str) -> str:
-        text = re.sub(
-            r"^S([xy]{2})$|^s([xy])$", lambda match: f"{match[0][0]}_{match[0][1:]}", spelling
-        )
-        stem, _, index = re.sub("0$", "_0", text + "_i" * (text in ROW_SPELLINGS)).partition("_")
-        if stem in GREEK:
-            stem = "\\" + stem.replace("eps", "varepsilon")
-        elif re.fullmatch("[xy](bar|hat)", stem):
-            stem = rf"\{stem[1:]}{{{stem[0]}}}"
-        elif len(stem) > 1:
-            stem = rf"\mathrm{{{stem}}}".replace("R2}", "R}^2")
-        index = rf"\mathrm{{{index}}}" if len(index) > 2 else index
-        return f"{stem}_{{{index}}}" if index else stem
+        text = re.sub(r"^(S(?=[xy]{2}$)|s(?=[xy]$))", r"\1_", spelling)
+        text = re.sub("0(_|$)", "_0,", text).rstrip(",") + "_i" * (text in ROW_SPELLINGS)
+        stem, _, index = text.partition("_")
+        if accented := re.fullmatch("([xy])(bar|hat)", stem):
+            base = self.accent(accented[2], self.word(accented[1]))
+        else:
+            base = self.word("R" if stem == "R2" else stem)
+        letters = index if re.fullmatch("[xy]{2}", index) else [index] * bool(index)
+        return self.scripts(base, [*map(self.word, letters)], squared=stem == "R2")
+
+    def word(self, text: str) -> str:
+        """A letter is italic, and a longer name upright."""
+        if text in GREEK:
+            return "\\" + text.replace("eps", "varepsilon")
+        return rf"\mathrm{{{text}}}".replace("_", r"\_") if len(text) > 1 else text
+
+    def accent(self, name: str, letter: str) -> str:
+        return rf"\{name}{{{letter}}}"
+
+    def scripts(self, base: str, index: list[str], squared: bool) -> str:
+        return base + f"_{{{''.join(index)}}}" * bool(index) + "^{2}" * squared
 
     def sign(self, sign: str) -> str:
         return {"<=": r"\le", ">=": r"\ge", "d": r"\partial "}.get(sign, sign)
@@ -188,7 +197,8 @@ class Latex(Ascii):
                 return rf"\left|{self(args[0])}\right|"
             case "diff":
                 return rf"\frac{{\partial {self(args[0])}}}{{\partial {self(args[1])}}}"
-        return super().call(r"\operatorname{" + name.replace("_", r"\_") + "}", args)
+        title = self.symbol(name) if "_" in name else rf"\operatorname{{{name}}}"
+        return super().call(title, args)
 
 
 as_ascii, as_calculator, as_unicode, as_latex = Ascii(), Ascii(space=""), Unicode(), Latex()

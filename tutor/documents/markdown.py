@@ -1,41 +1,52 @@
 """Documents as Markdown with LaTeX mathematics, which is also what notebooks typeset."""
 
 import re
-from collections.abc import Iterable
+import textwrap
 
 from tutor.algebra.printing import as_latex
-from tutor.algebra.spelling import visible
-from tutor.documents.model import Block, Figures, Heading, Item, Math, Paragraph, Plot, Table
+from tutor.documents.latex import aligned
+from tutor.documents.model import Figures, Heading, Item, Math, Plot, Table
+from tutor.documents.writer import Writer, label
+
+# As entities: after a backslash, MathJax would take a bracket for the start of a formula.
+_ENTITIES = str.maketrans(
+    {"&": "&amp;", "<": "&lt;", ">": "&gt;", "[": "&#91;", "]": "&#93;", "\\": "&#92;"}
+)
 
 
-def markdown(document: Iterable[Block]) -> str:
-    return "\n\n".join(map(_block, document))
+class Markdown(Writer):
+    def escape(self, text: str) -> str:
+        """Nothing in it can open a tag, a link, a list or a formula."""
+        text = re.sub(r"[`*_{}$|~^@]|(?<!&)#", r"\\\g<0>", text.strip().translate(_ENTITIES))
+        return re.sub(r"^(\d+(?=[.)](?:\s|$))|(?=[-+=:]))", r"\1\\", text)
 
+    def heading(self, heading: Heading) -> str:
+        return f"{'#' * (heading.level + 1)} {self.text(heading.text)}"
 
-def _text(text: str) -> str:
-    """Users' words stay words: nothing in them can open a tag, a link or a formula."""
-    escaped = re.sub(r"[\\`*_{}\[\]$|#~^@]", r"\\\g<0>", visible(text))
-    return escaped.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    def prose(self, lines: list[str], tone: str) -> str:
+        texts = filter(None, map(self.text, lines))
+        return "  \n".join(f"**{text}**" if tone == "strong" else text for text in texts)
 
+    def verbatim(self, lines: list[str]) -> str:
+        return textwrap.indent(textwrap.dedent("\n".join(lines)), "    ")
 
-def _block(block: Block) -> str:
-    match block:
-        case Heading(text):
-            return f"## {_text(text)}"
-        case Paragraph(text) | Plot(text):
-            return "  \n".join(map(_text, text.split("\n")))
-        case Figures(label, equations):
-            return f"{_text(label)} " + ", ".join(f"${as_latex.relation(e)}$" for e in equations)
-        case Math(relation, unit, stacked):
-            formula = as_latex.relation(relation)
-            if stacked:
-                links = (f"&{as_latex.sign(s)} {as_latex(side)}" for _, s, side in relation.links())
-                rows = as_latex(relation.sides[0]) + " " + " \\\\\n".join(links)
-                formula = f"\\begin{{aligned}}\n{rows}\n\\end{{aligned}}"
-            return f"$${formula}$$" + (f"\n\n(in {_text(unit)})" if unit else "")
-        case Table(header, rows_, numeric):
-            rule = [":--", *["--:" if numeric else ":--"] * (len(header) - 1)]
-            lines = [list(map(_text, header)), rule, *(list(map(_text, row)) for row in rows_)]
-            return "\n".join(f"| {' | '.join(line)} |" for line in lines)
-        case Item(number, text, body):
-            return f"**{number}.** {_text(text)}\n\n{markdown(body)}".rstrip()
+    def room(self, lines: int) -> str:
+        return "\n\n".join(["&nbsp;"] * ((lines + 1) // 2))
+
+    def figures(self, figures: Figures) -> str:
+        equations = ", ".join(f"${as_latex.relation(each)}$" for each in figures.equations)
+        return f"{self.text(figures.label)} {equations}".strip()
+
+    def math(self, math: Math) -> str:
+        return f"$${aligned(math)}$$" + (f"\n\n(in {self.text(math.unit)})" if math.unit else "")
+
+    def table(self, table: Table) -> str:
+        rule = [":--", *["--:" if table.numeric else ":--"] * (len(table.header) - 1)]
+        header, *rows = ([*map(self.text, row)] for row in (table.header, *table.rows))
+        return "\n".join(f"| {' | '.join(line)} |" for line in (header, rule, *rows))
+
+    def item(self, item: Item) -> str:
+        return f"**{label(item)}** {self.text(item.text)}\n\n{self(item.body)}".rstrip()
+
+    def image(self, plot: Plot, address: str) -> str:
+        return f"![{self.text(plot.title)}]({address})"

@@ -11,6 +11,8 @@ Tone: TypeAlias = Literal["plain", "good", "bad", "quiet", "strong"]
 @dataclass(frozen=True)
 class Heading:
     text: str
+    level: int = 1
+    new_page: bool = False
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,8 @@ class Paragraph:
 
     text: str
     tone: Tone = "plain"
+    # On paper, this many lines are left blank above it, to work in.
+    room: int = 0
 
 
 @dataclass(frozen=True)
@@ -51,7 +55,7 @@ class Table:
 class Item:
     """A numbered step: what is done and why, and then the doing."""
 
-    number: int
+    number: int | str
     text: str
     body: tuple["Block", ...]
 

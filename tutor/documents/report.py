@@ -2,11 +2,14 @@
 
 import json
 from abc import ABC, abstractmethod
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
-from tutor.documents.markdown import markdown
+from tutor.documents import FORMATS
 from tutor.documents.model import Document
 from tutor.documents.text import TextWriter
+from tutor.errors import InputError
 
 
 class Report(ABC):
@@ -22,7 +25,23 @@ class Report(ABC):
         return json.dumps(self.to_dict(), indent=2, allow_nan=False)
 
     def to_markdown(self) -> str:
-        return markdown(self.document())
+        """With its figures inside it."""
+        from tutor.documents.export import as_text, embedded
+
+        return as_text(self.document(), "md", embedded)
+
+    def save(self, path: str | PathLike[str], form: str | None = None) -> None:
+        """Write a file in the format of its ending, such as handout.pdf."""
+        from tutor.documents.export import files, save
+
+        path = Path(path)
+        form = form or FORMATS.get(path.suffix.lower(), "")
+        if form not in FORMATS.values():
+            raise InputError(f"End the file's name with {', '.join(FORMATS)}, or give --format.")
+        if form in ("text", "json"):
+            text = self.to_json() if form == "json" else repr(self)
+            return save(path.parent, {path.name: f"{text}\n".encode()})
+        return save(path.parent, files(self.document(), form, path.name))
 
     def __repr__(self) -> str:
         return TextWriter()(self.document())

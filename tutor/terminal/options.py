@@ -1,11 +1,13 @@
 """Options that several commands share. Engines are imported only once a command runs."""
 
+import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from tutor.documents import FORMATS
 from tutor.errors import InputError
 
 if TYPE_CHECKING:
@@ -14,7 +16,6 @@ if TYPE_CHECKING:
 
 F = TypeVar("F", bound=Callable[..., Any])
 Completer = Callable[[click.Context, click.Parameter, str], list[str]]
-FORMATS = {".txt": "text", ".json": "json", ".md": "md"}
 
 
 def _together(*options: Callable[[F], F]) -> Callable[[F], F]:
@@ -128,16 +129,31 @@ def open_source(name: str | None, options: dict[str, Any], default: str | None =
 def deliver(
     report: "Report", form: str | None, output: Path | None = None, source: str | None = None
 ) -> None:
+    """To the file if there is one, and otherwise to the screen or a pipe."""
     from tutor.terminal.screen import show, writer
 
-    if output and not (form := form or FORMATS.get(output.suffix.lower())):
-        raise InputError(f"End the file's name with {', '.join(FORMATS)}, or give --format.")
-    texts = {"json": report.to_json, "md": report.to_markdown, "text": report.__repr__}
     if output:
         if source and output.exists() and Path(source).exists() and output.samefile(source):
             raise InputError(f"{output} is the data file. Choose another name for the output.")
-        output.write_text(texts[form or "text"]() + "\n", encoding="utf-8")
-    elif form in ("json", "md"):
-        click.echo(writer().spell(texts[form]()))
+        report.save(output, form)
+    elif form in ("pdf", "docx"):
+        raise InputError(f"A {form} document needs a file. Add -o handout.{form}")
+    elif form == "json":
+        click.echo(writer().spell(report.to_json()))
+    elif form in ("md", "html", "tex"):
+        _print_source(report, form)
     else:
         show(report.document())
+
+
+def _print_source(report: "Report", form: str) -> None:
+    from tutor.documents.export import as_text, embedded
+    from tutor.terminal.screen import writer
+
+    def left_out(_: object) -> str:
+        click.echo("A figure is left out. Add -o FILE to have it written too.", err=True)
+        return ""
+
+    on_screen = sys.stdout.isatty()
+    text = as_text(report.document(), form, left_out if on_screen or form == "tex" else embedded)
+    click.echo(writer().spell(text) if on_screen else text.encode())

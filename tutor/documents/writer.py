@@ -1,0 +1,89 @@
+"""What the writers of typeset formats share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import groupby
+
+from tutor.algebra.spelling import visible
+from tutor.documents.model import Block, Figures, Heading, Item, Math, Paragraph, Plot, Table
+
+
+def no_picture(_: Plot) -> str:
+    return ""
+
+
+@dataclass(frozen=True)
+class Writer(ABC):
+    """Every string of a document passes through `escape`, so that text stays text."""
+
+    # Draws a plot, and returns its address. Without one, the plot's title stands in for it.
+    picture: Callable[[Plot], str] = no_picture
+
+    def __call__(self, document: Iterable[Block]) -> str:
+        return "\n\n".join(filter(None, map(self.block, document)))
+
+    def block(self, block: Block) -> str:
+        match block:
+            case Heading():
+                return self.heading(block)
+            case Paragraph(text, tone, room):
+                # A run of lines that start with a space keeps its layout, as on the screen.
+                runs = groupby(map(visible, text.split("\n")), lambda line: line[:1] == " ")
+                parts = (
+                    self.verbatim([*lines]) if is_laid_out else self.prose([*lines], tone)
+                    for is_laid_out, lines in runs
+                )
+                return "\n\n".join([*([self.room(room)] if room else []), *parts])
+            case Figures():
+                return self.figures(block)
+            case Math():
+                return self.math(block)
+            case Table():
+                return self.table(block)
+            case Item():
+                return self.item(block)
+            case Plot(title):
+                address = self.picture(block)
+                return self.image(block, address) if address else self.prose([title], "quiet")
+
+    def text(self, text: str) -> str:
+        return self.escape(visible(text))
+
+    @abstractmethod
+    def escape(self, text: str) -> str: ...
+
+    @abstractmethod
+    def heading(self, heading: Heading) -> str: ...
+
+    @abstractmethod
+    def prose(self, lines: list[str], tone: str) -> str: ...
+
+    @abstractmethod
+    def verbatim(self, lines: list[str]) -> str: ...
+
+    @abstractmethod
+    def room(self, lines: int) -> str: ...
+
+    @abstractmethod
+    def figures(self, figures: Figures) -> str: ...
+
+    @abstractmethod
+    def math(self, math: Math) -> str: ...
+
+    @abstractmethod
+    def table(self, table: Table) -> str: ...
+
+    @abstractmethod
+    def item(self, item: Item) -> str: ...
+
+    @abstractmethod
+    def image(self, plot: Plot, address: str) -> str: ...
+
+
+def label(item: Item) -> str:
+    return f"{item.number}." if isinstance(item.number, int) else item.number
+
+
+def title_of(document: Iterable[Block]) -> str:
+    return next((block.text for block in document if isinstance(block, Heading)), "tutor")
