@@ -25,7 +25,7 @@ from PIL import Image
 
 from tutor.algebra.spelling import visible
 from tutor.documents.model import Layer, Plot
-from tutor.documents.scales import x_scale, y_scale
+from tutor.documents.scales import drawn, x_scale, y_scale
 
 # Lengths are in pixels.
 _DPI, _WIDTH, _HEIGHT, _BELOW, _LINE = 120, 720, 380, 62, 22
@@ -94,7 +94,7 @@ class _Easel:
         for index, (axes, panel) in enumerate(zip(self._panels, panels, strict=True)):
             self._frame(axes, panel, Bbox.from_bounds(index * width, floor, width, _HEIGHT))
             seen: Counter[str] = Counter()
-            for order, layer in enumerate(panel.layers):
+            for order, layer in enumerate(drawn(panel)):
                 styles = _STYLES[layer.kind]
                 look = styles[seen[layer.kind] % len(styles)] | {"zorder": order}
                 seen[layer.kind] += 1
@@ -195,7 +195,7 @@ def _draw(axes: Axes, layer: Layer, look: dict[str, Any]) -> Artist:
             far = x + side * (y1 - y0) / (x1 - x0) * np.where(x > x.mean(), -1, 1)
             corners = np.array([[x, y], [x, top], [far, top], [far, y]]).transpose(2, 0, 1)
             return axes.add_collection(PolyCollection(list(corners), alpha=0.2, **look))
-        case "bars":
+        case _:
             corners = np.array([[x[:-1], 0 * y], [x[:-1], y], [x[1:], y], [x[1:], 0 * y]])
             bars = PolyCollection(list(corners.transpose(2, 0, 1)), edgecolor="#444444", **look)
             return axes.add_collection(bars)

@@ -66,10 +66,13 @@ class Layer:
 
     A band runs from `y` up to `top`, and segments join `y` to `top` at each `x`. Squares are
     segments with a square built on each. Bars have the heights `y`, between the edges `x`.
-    `marked` is for points to single out, and `guide` for a line of reference.
+    `marked` is for points to single out, and `guide` for a line of reference. An `extent`
+    draws nothing, and only makes the axes reach as far as it does.
     """
 
-    kind: Literal["points", "marked", "line", "guide", "band", "segments", "squares", "bars"]
+    kind: Literal[
+        "points", "marked", "line", "guide", "band", "segments", "squares", "bars", "extent"
+    ]
     x: tuple[float, ...]
     y: tuple[float, ...]
     top: tuple[float, ...] = ()

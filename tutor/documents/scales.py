@@ -5,7 +5,7 @@ from decimal import Decimal
 from itertools import count
 from math import ceil, floor
 
-from tutor.documents.model import Plot
+from tutor.documents.model import Layer, Plot
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,10 @@ def _scale(values: list[float], most: int, whole: bool = False) -> Scale:
     if max(map(len, labels)) > max(7, *map(len, powers)):
         labels = powers
     return Scale(tuple(map(float, edges)), tuple(labels))
+
+
+def drawn(plot: Plot) -> list[Layer]:
+    return [layer for layer in plot.layers if layer.kind != "extent" and layer.x]
 
 
 def x_scale(plot: Plot, most: int) -> Scale:

@@ -9,7 +9,7 @@ import plotext
 from click import style
 
 from tutor.documents.model import Layer, Plot
-from tutor.documents.scales import Scale, x_scale, y_scale
+from tutor.documents.scales import Scale, drawn, x_scale, y_scale
 
 # For the first layer of a kind, and then the second: Unicode, ASCII and the colour.
 _MARKS = {
@@ -60,7 +60,7 @@ def sketch(
 
     key, crowded = {}, {}
     seen: Counter[str] = Counter()
-    for layer in plot.layers:
+    for layer in drawn(plot):
         choices = _MARKS[layer.kind]
         fancy, plain, ink = choices[seen[layer.kind] % len(choices)]
         seen[layer.kind] += 1

@@ -20,6 +20,7 @@ from tutor.documents.scales import round_edges
 from tutor.errors import InputError, nearest
 from tutor.stats.analysis import Analysis
 from tutor.stats.graph import graph
+from tutor.stats.numeric_models import influence, lone_point, polynomial
 from tutor.stats.values import Values
 from tutor.stats.wording import percent
 
@@ -74,20 +75,13 @@ def scatter(
     """The points, if there are any, between other layers."""
     study, source = analysis.study, analysis.source
     if isinstance(source, Sample):
-        rows, remark = thinned(source.x, source.y, source.y - _trend(source))
+        rows, remark = thinned(source.x, source.y, polynomial(source.x, source.y, 1).residuals)
         under += (layer("points", source.x[rows], source.y[rows]),)
     else:
         unknown = "The range of X is not given, so this is its mean ± 2 SD. " * (not study.x.span)
         remark = unknown + ATTACH
     labels = axis_label(study.x), axis_label(study.y)
     return Plot(titled(study, subject), *labels, (*under, *over), f"{note} {remark}".strip())
-
-
-def _trend(sample: Sample) -> Floats:
-    """Only for finding the points far from the line, where some must be left out."""
-    x = sample.x - sample.x.mean()
-    trend: Floats = x * (x @ sample.y) / (x @ x)
-    return trend
 
 
 def x_grid(analysis: Analysis, size: int = 41) -> Floats:
@@ -206,6 +200,30 @@ def _residual_histogram(analysis: Analysis) -> Plot:
     return histogram(residuals_of(analysis), "residual", title)
 
 
+def _influence(analysis: Analysis) -> Plot:
+    sample = rows_of(analysis, "for Cook's distances")
+    if not analysis["ss_residual"] or lone_point(sample.x) is not None:
+        raise InputError(
+            "Cook's distance is undefined where the fit is perfect, or where one point alone "
+            "sets the slope. Look at the scatter plot instead."
+        )
+    cooks = influence(sample.x, residuals_of(analysis))[0]
+    rows, note = thinned(cooks)
+    stems = layer("segments", rows + 1, 0 * rows, cooks[rows])
+    layers = (stems, layer("points", rows + 1, cooks[rows]))
+    title = titled(analysis.study, "each point's influence on the line")
+    return Plot(title, "point, in the order of the rows", "Cook's distance", layers, note)
+
+
+def _squares(analysis: Analysis) -> Plot:
+    sample, residuals = rows_of(analysis, "for the residuals"), residuals_of(analysis)
+    rows, _ = thinned(sample.x, sample.y, residuals)
+    y = sample.y[rows]
+    squares = layer("squares", sample.x[rows], y, y - residuals[rows], "residual")
+    note = "No other line makes the squares of the residuals add up to less."
+    return scatter(analysis, "least squares", squares, fitted_line(analysis), note=note)
+
+
 def _partition(analysis: Analysis) -> Plot:
     if "observed" not in analysis or "at" not in analysis:
         sample = rows_of(analysis, "to choose a point, unless you give --at and --observed")
@@ -250,6 +268,8 @@ PICTURES: dict[str, Callable[[Analysis], Plot]] = {
     "residual-histogram": _residual_histogram,
     "histograms": _of_both(histogram, "histograms of X and Y"),
     "qq-xy": _of_both(_quantiles, "normal QQ plots of X and Y"),
+    "influence": _influence,
+    "squares": _squares,
     "partition": _partition,
 }
 

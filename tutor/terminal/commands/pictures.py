@@ -33,6 +33,8 @@ def plot(words: tuple[str, ...], output: Path | None, **options: Any) -> None:
       points              the points alone
       bands               with the confidence and prediction bands
       partition           one point's deviation; --at and --observed choose it
+      squares             the residuals that the line makes least
+      influence           each point's Cook's distance
       residuals, spread   residuals, or their sizes, against fitted values
       qq, residual-histogram    whether the residuals look normal
       qq-xy, histograms         whether X and Y look normal
@@ -55,3 +57,17 @@ def plot(words: tuple[str, ...], output: Path | None, **options: Any) -> None:
         output.write_bytes(image(drawing, "svg" if form == ".svg" else "png"))
     else:
         show([drawing])
+
+
+@click.command()
+@click.argument("source", required=False, shell_complete=complete_source)
+@click.option(
+    "--seed", type=click.IntRange(0), metavar="N", help="Use a simulated variant of the data."
+)
+@source_options
+def line(source: str | None, seed: int | None, **options: Any) -> None:
+    """Move a line by hand, and watch the squared residuals."""
+    from tutor.course.moving import MovableLine
+    from tutor.terminal.prompt import converse
+
+    converse(MovableLine(open_source(source, options, default="lions"), seed), paged=True)

@@ -1,0 +1,259 @@
+"""What each check means for these data, and what to try next."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from tutor.stats.diagnostics import shapiro
+from tutor.stats.diagnostics.advice import Advice
+from tutor.stats.diagnostics.measures import Measures
+from tutor.stats.diagnostics.signs import ALPHA, FEWEST, LARGE, NOTABLE
+from tutor.stats.findings import located, numbered
+from tutor.stats.numeric_models import levels
+
+Verdict = Literal["fine", "doubtful", "problem", "unknown"]
+
+
+@dataclass(frozen=True)
+class Reading:
+    verdict: Verdict
+    # In a few words, and then in full.
+    finding: str
+    text: str
+    commands: tuple[str, ...] = ()
+
+
+_AFTER_THE_CURVE = Reading(
+    "unknown",
+    "check it once the curve is dealt with",
+    "These residuals mix the scatter with the line's misfit, so this check means little, pass "
+    "or fail. Deal with the curve first, and then look again.",
+)
+_TOO_FEW = Reading("unknown", "too few points to tell", "So few points cannot show this.")
+
+
+def _briefly(rows: list[int]) -> str:
+    return numbered(rows) if len(rows) == 1 else f"{len(rows)} points"
+
+
+class Readings:
+    def __init__(self, measures: Measures, advice: Advice) -> None:
+        self._measures, self._advice = measures, advice
+        self._signs, self._values = measures.signs, measures.values
+        self._sample, self._n = measures.models.sample, measures.models.n
+        self._study = self._sample.study
+
+    def _p(self, name: str) -> float:
+        return float(self._values.get(f"p_{name}", 1))
+
+    @cached_property
+    def curved(self) -> bool:
+        """The curve is no work of a stray point, or the points that seem stray lie on it."""
+        signs = self._signs
+        if self._n < FEWEST:
+            return False
+        if signs.curve == "clear":
+            return signs.rest.curve == "clear"
+        # An outlier can also hide a curve.
+        return bool(signs.outliers) and signs.rest.curve == "clear" and signs.rest.plainly_bent
+
+    def linearity(self) -> Reading:
+        signs, advice = self._signs, self._advice
+        if levels(signs.u) < 3:
+            return Reading(
+                "unknown",
+                "only two values of X",
+                "A line joins any two values of X, so these data cannot show whether the relation "
+                "is straight. That takes observations at values in between.",
+            )
+        if self._n < FEWEST:
+            return _TOO_FEW
+        if self.curved:
+            shown = signs if signs.curve == "clear" else signs.rest
+            shape = {
+                "up": "The relation bends upwards: points lie above the line at both ends.",
+                "down": "The relation bends downwards: points lie below the line at both ends.",
+                "": "The residuals leave 0 in runs or groups, in a shape that is no single bend.",
+            }[shown.one_bend]
+            if shown is not signs:
+                shape += f" That shows only without {numbered(signs.outliers)}."
+            return Reading(
+                "problem",
+                "the relation is curved",
+                f"{shape} A straight line, and r, describe it "
+                "poorly. A mix of unlike groups can also give such a pattern.",
+                advice.for_curve(shown.one_bend),
+            )
+        if signs.curve == "clear":
+            return Reading(
+                "doubtful",
+                f"a bend that rests on {_briefly(signs.suspects)}",
+                f"There seems to be a bend, but no clear one without {numbered(signs.suspects)}. "
+                "So it may be a real curve at that end, or only an odd observation.",
+                (*advice.transform, advice.without(signs.suspects)),
+            )
+        if signs.curve == "slight":
+            return Reading(
+                "fine",
+                "a departure too slight to matter much",
+                "So large a sample detects a departure from the line, but it is small beside the "
+                "scatter. It matters most for predictions at the ends of the range.",
+            )
+        tested = [name for name in ("quadratic", "lack_of_fit") if f"f_{name}" in self._values]
+        if any(self._p(name) < ALPHA for name in tested):
+            return Reading(
+                "doubtful",
+                "weak evidence of a curve",
+                "A test is significant, but that is weak evidence here: unequal scatter, few "
+                "repeats or chance could cause it. Believe it only if the plot shows a curve.",
+                (f"compare {advice.source}",),
+            )
+        text = "The tests find no curve. In the plot, the points should lie evenly about 0."
+        return Reading("fine", "no clear sign of a curve", text)
+
+    def variance(self) -> Reading:
+        signs = self._signs
+        if self._n < FEWEST:
+            return _TOO_FEW
+        if signs.lone is not None:
+            return Reading(
+                "unknown",
+                "scatter is seen at only one X",
+                f"The line passes exactly through {numbered([signs.lone])}, so the scatter is "
+                "seen at only one value of X, and there is nothing to compare it with.",
+            )
+        if self.curved:
+            return _AFTER_THE_CURVE
+        if signs.fan != "none" and signs.fan_rests_on_outliers:
+            return self._blamed("uneven")
+        trend = f"{'widens' if signs.widens else 'narrows'} as {self._study.x.label} rises"
+        if signs.fan == "slight":
+            text = f"The scatter {trend}, but so slightly that it takes a large sample to show it."
+            return Reading("fine", "a difference too slight to matter much", text)
+        if signs.fan == "clear":
+            return Reading(
+                "problem",
+                "unequal variance",
+                f"The scatter {trend}. That does not bias the slope, but its standard error, "
+                "the p-values and above all the prediction intervals are unreliable.",
+                self._advice.for_fan(signs.widens),
+            )
+        return Reading(
+            "fine",
+            "no clear sign of unequal variance",
+            "The test finds no steady change in the scatter. It would miss a bulge or a waist, "
+            "so see that the points reach about the same height across the plot.",
+        )
+
+    def _blamed(self, fault: str) -> Reading:
+        points = numbered(self._signs.outliers)
+        return Reading(
+            "doubtful",
+            f"{fault} only because of {_briefly(self._signs.outliers)}",
+            f"The residuals look {fault} only because of {points}: the rest pass this check.",
+            (self._advice.without(self._signs.outliers),),
+        )
+
+    def normality(self) -> Reading:
+        signs = self._signs
+        if self._n < FEWEST:
+            return _TOO_FEW
+        if self.curved:
+            return _AFTER_THE_CURVE
+        untested = f"Shapiro-Wilk takes at most {shapiro.MOST:,} values, as in R. "
+        lead = untested * (self._n > shapiro.MOST)
+        if signs.non_normal == "none":
+            text = "The residuals could be normal. In the plot, they should follow the line."
+            return Reading("fine", "no clear sign of non-normal residuals", lead + text)
+        if signs.non_normal == "slight":
+            text = "So large a sample detects that they are not quite normal, but they are close."
+            return Reading("fine", "close enough to normal", text)
+        if signs.outliers and signs.rest.non_normal == "none":
+            return self._blamed("non-normal")
+        if abs(signs.skewness) > 0.4:
+            shape = f"are skewed to the {'right' if signs.skewness > 0 else 'left'}"
+        elif abs(signs.kurtosis) > 0.8:
+            shape = f"have {'longer' if signs.kurtosis > 0 else 'shorter'} tails than normal"
+        else:
+            shape = "do not look normal"
+        if self.variance().verdict == "problem":
+            text = (
+                f"The residuals {shape}, but unequal variance can cause that. Deal with it first."
+            )
+            return Reading("doubtful", "perhaps only the unequal variance", lead + text)
+        harm = "The p-values and intervals are only approximate."
+        if self._n >= 50:
+            harm = "With so many points, that matters more for prediction intervals than the slope."
+        return Reading(
+            "problem",
+            f"the residuals {shape}",
+            f"{lead}The residuals {shape}. {harm}",
+            (*self._advice.transform, self._advice.ranks),
+        )
+
+    def influence(self) -> Reading:
+        signs, advice = self._signs, self._advice
+        if signs.lone is not None:
+            return Reading(
+                "problem",
+                f"the slope rests on {numbered([signs.lone])} alone",
+                f"{located(self._sample, [signs.lone])} has a leverage of 1: all the others "
+                "share one X. The line must pass through it, so it alone sets the slope, and no "
+                "residual can show whether it is wrong. Trust neither the slope nor r until "
+                "you have observations at other values of X.",
+            )
+        if self._n < FEWEST:
+            return _TOO_FEW
+        if not signs.suspects:
+            text = "No point is too far from the line, and no single one moves it much."
+            return Reading("fine", "no outlier, and no point dominates", text)
+        rows, check = signs.suspects, (advice.without(signs.suspects),)
+        points = _briefly(rows)
+        where = located(self._sample, rows)
+        one = len(rows) == 1
+        if self.curved and (signs.curve == "clear" or advice.transform):
+            return Reading(
+                "unknown",
+                _AFTER_THE_CURVE.finding,
+                f"{where} {'stands' if one else 'stand'} out, but so do good points where a line "
+                "is forced through a curve. Deal with the curve first, and then look again.",
+            )
+        care = "Check the record. Never drop a point only for fitting badly: report both fits."
+        if signs.outliers:
+            far = f"{where} {'lies' if one else 'lie'} too far from the line for normal scatter."
+            uneven = "problem" in (self.variance().verdict, self.normality().verdict)
+            if uneven and signs.cooks_distance <= LARGE:
+                text = (
+                    f"{far} But the rest scatter unevenly too, so this may be only their extreme."
+                )
+                return Reading("doubtful", f"{points} far from the line", f"{text} {care}", check)
+            moves = signs.most_influential in rows and signs.cooks_distance > NOTABLE
+            pull = " It pulls the line with it." * (moves and one)
+            finding = f"{'an outlier' if one else 'outliers'}: {points}"
+            return Reading("problem", finding, f"{far}{pull} {care}", (*check, advice.ranks))
+        strong = signs.cooks_distance > LARGE
+        return Reading(
+            "problem" if strong else "doubtful",
+            f"{points} has a {'strong' if strong else 'noticeable'} pull on the line",
+            f"{where} does not fail the outlier test, but the line depends on it. A Cook's "
+            f"distance above {NOTABLE:g} is worth a look, and one above {LARGE:g} is large. {care}",
+            (*check, *advice.transform * strong),
+        )
+
+    def margins(self) -> Reading:
+        """Only the correlation's interval needs these."""
+        lead = (
+            "Regression assumes nothing about the distribution of X, or of Y apart from its "
+            "residuals. The confidence interval for Pearson's r does need both to be normal."
+        )
+        if self._n < FEWEST or self._n > shapiro.MOST:
+            text = f"{lead} With this many points, judge that from the histograms."
+            return Reading("unknown", "see the histograms", text if self._n >= FEWEST else lead)
+        failed = [v for v in "XY" if self._p(f"shapiro_{v.lower()}") < ALPHA]
+        if not failed:
+            return Reading("fine", "both could be normal", f"{lead} Here both could be.")
+        finding = (
+            f"{failed[0]} does not look normal" if len(failed) == 1 else "neither looks normal"
+        )
+        text = f"{lead} Here {finding}. To measure the correlation, ranks are safer."
+        return Reading("doubtful", finding, text, (self._advice.ranks,))

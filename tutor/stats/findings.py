@@ -1,0 +1,65 @@
+"""A report that is put together from parts, as the checks, remedies and simulations are."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any
+
+from tutor.algebra.figures import shown
+from tutor.data.sources import Sample
+from tutor.data.study import Study
+from tutor.documents.model import Block, Document, Heading, Paragraph
+from tutor.documents.report import Report
+from tutor.stats.summaries import listed
+from tutor.stats.wording import heading
+from tutor.stats.working import Step
+
+AGREED = Paragraph("✓ SciPy, working separately, agrees with every value.", "good")
+
+
+@dataclass(frozen=True, repr=False)
+class Findings(Report):
+    blocks: tuple[Block, ...]
+    values: dict[str, float]
+    steps: tuple[Step, ...] = ()
+    # Further entries for the JSON.
+    details: Mapping[str, Any] = field(default_factory=dict)
+
+    def document(self) -> Document:
+        return list(self.blocks)
+
+    def to_dict(self) -> dict[str, Any]:
+        said = [block.text for block in self.blocks if isinstance(block, Paragraph)]
+        steps = {"steps": [step.to_dict() for step in self.steps]} if self.steps else {}
+        return {"values": self.values, **steps, **self.details, "notes": said}
+
+
+def opening(study: Study) -> list[Block]:
+    """What the report is about, and which rows it used."""
+    origin = [Paragraph(study.provenance, "quiet")] * bool(study.provenance)
+    return [Heading(heading(study)), *origin]
+
+
+def figure(value: float, digits: int) -> str:
+    return shown(Decimal(repr(float(value))), digits)
+
+
+def numbered(rows: list[int]) -> str:
+    return f"point{'s' * (len(rows) > 1)} {listed([str(row + 1) for row in sorted(rows)])}"
+
+
+def located(sample: Sample, rows: list[int]) -> str:
+    """A point's number counts only the rows that were used, so its values are given too."""
+    study = sample.study
+    places = [
+        f"{row + 1} ({study.x.name} = {figure(sample.raw_x[row], 15)}, "
+        f"{study.y.name} = {figure(sample.raw_y[row], 15)})"
+        for row in sorted(rows)
+    ]
+    return f"Point{'s' * (len(rows) > 1)} {listed(places)}"
+
+
+def to_try(commands: Iterable[str], lead: str = "Try next:") -> list[Block]:
+    """Each command has a line of its own, which is never wrapped."""
+    lines = [f"  tutor {command}" for command in dict.fromkeys(commands)]
+    return [Paragraph("\n".join([lead, *lines]))] if lines else []
