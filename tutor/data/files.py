@@ -1,61 +1,37 @@
-"""Reading a CSV file with a header and two numeric columns."""
+"""From the cells of a user's file to its records."""
 
-import csv
-import io
-import re
-from pathlib import Path
+from contextlib import suppress
+from dataclasses import replace
 
-from charset_normalizer import from_bytes
+import numpy as np
 
-from tutor.data.sources import Sample
-from tutor.data.study import Study, Variable
+from tutor.data.columns import read_column
+from tutor.data.records import Records, choose
+from tutor.data.table import Table
+from tutor.data.totals import SUMMARY, summary_rows
 from tutor.errors import InputError
 
-MAX_BYTES = 100_000_000
-_NUMBER = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\s*")
+
+def measurements(table: Table) -> list[int]:
+    """The columns that could be X or Y without being asked for."""
+    columns = [k for k in table.numeric if k not in table.identifiers]
+    names = [table.variables[k].name.casefold() for k in columns]
+    return columns[::-1] if names == ["y", "x"] else columns
 
 
-def read_sample(
-    path: Path, x: str | None, y: str | None, transform_x: str | None, transform_y: str | None
-) -> Sample:
-    (_, header), *rows = _rows(path)
-    if len(header) < 2 or any(map(_NUMBER.fullmatch, header)):
-        raise InputError(f"Line 1 of {path.name} must name the columns, with commas between.")
-    columns = _choose([name.strip() for name in header], x, y)
-    for line, row in rows:
-        if len(row) != len(header):
-            raise InputError(f"Line {line} has {len(row)} cells, not {len(header)}. Mend it.")
-        for cell in (row[column] for column in columns):
-            if not _NUMBER.fullmatch(cell):
-                raise InputError(f"Line {line} has '{cell[:40]}' where a number belongs. Mend it.")
-    name_x, name_y = (header[column].strip() for column in columns)
-    provenance = f"{path.name}: {len(rows)} rows, X = {name_x}, Y = {name_y}."
-    study = Study(Variable(name_x), Variable(name_y), provenance=provenance)
-    xs, ys = ([float(row[column]) for _, row in rows] for column in columns)
-    return Sample(xs, ys, study, transform_x=transform_x, transform_y=transform_y)
-
-
-def _rows(path: Path) -> list[tuple[int, list[str]]]:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-        if len(data) > MAX_BYTES:
-            raise InputError(f"{path.name} is past the limit of 100 MB. Use a sample of the rows.")
-        text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-        reader = csv.reader(io.StringIO(str(text or ""), newline=""))
-        rows = [(reader.line_num, row) for row in reader if any(row)]
-    except (OSError, csv.Error) as error:
-        reason = getattr(error, "strerror", error)
-        raise InputError(f"Cannot read {path}: {reason}. Give the path of a CSV file.") from None
-    if not rows:
-        raise InputError(f"{path.name} holds no table. Give a CSV file with two columns.")
-    return rows
-
-
-def _choose(header: list[str], x: str | None, y: str | None) -> list[int]:
-    folded = [name.casefold() for name in header]
-    chosen = [name.casefold() for name in (x, y) if name]
-    others = [name for name in folded if name not in chosen]
-    if not set(chosen) <= set(folded) or (len(chosen) < 2 and len(others) != 2 - len(chosen)):
-        raise InputError(f"Choose two columns with --x and --y, from {', '.join(header)}.")
-    return [folded.index(name.casefold() if name else others.pop(0)) for name in (x, y)]
+def read_records(table: Table, x: str | None, y: str | None, every: bool = False) -> Records:
+    """X and Y, and with `every`, each other column of measurements that can be read."""
+    pair = choose(table.variables, measurements(table), x, y, table.name)
+    columns = [read_column(table, k) for k in pair]
+    summaries = summary_rows(table, np.column_stack([column.values for column in columns]))
+    for k in measurements(table) if every else ():
+        with suppress(InputError):
+            columns += [read_column(table, k)] if k not in pair else []
+    lines = [table.lines[index] for index in summaries] + table.left_out.get(SUMMARY, [])
+    return Records(
+        table.name,
+        [replace(column, values=np.delete(column.values, summaries)) for column in columns],
+        np.delete(table.lines, summaries).tolist(),
+        table.left_out | {SUMMARY: sorted(lines)},
+        table.remarks,
+    )

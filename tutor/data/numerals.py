@@ -69,3 +69,7 @@ def is_number(cell: str) -> bool:
 def is_bare_number(cell: str) -> bool:
     found = numeral(cell)
     return found is not None and not found.unit
+
+
+def is_word(cell: str) -> bool:
+    return not (is_missing(cell) or is_number(cell))
