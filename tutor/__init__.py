@@ -9,34 +9,33 @@ from typing import TYPE_CHECKING
 from tutor.errors import Disagreement, InputError
 
 if TYPE_CHECKING:
-    from tutor.data.catalogue import load
-    from tutor.data.sources import Sample, Summary
-    from tutor.marking.formulas import mark_formula
-    from tutor.marking.numbers import mark
-    from tutor.stats.derivation import derive
-    from tutor.stats.solution import solve
-
-__all__ = [
-    "Disagreement",
-    "InputError",
-    "Sample",
-    "Summary",
-    "derive",
-    "load",
-    "mark",
-    "mark_formula",
-    "solve",
-]
+    from tutor.data.catalogue import load as load
+    from tutor.data.sources import Sample as Sample
+    from tutor.data.sources import Summary as Summary
+    from tutor.marking.formulas import mark_formula as mark_formula
+    from tutor.marking.numbers import mark as mark
+    from tutor.stats.derivation import derive as derive
+    from tutor.stats.diagnostics import diagnose as diagnose
+    from tutor.stats.remedies import compare as compare
+    from tutor.stats.remedies import fit as fit
+    from tutor.stats.simulations import simulate as simulate
+    from tutor.stats.solution import solve as solve
 
 _HOMES = {
     "load": "data.catalogue",
     "Sample": "data.sources",
     "Summary": "data.sources",
+    "solve": "stats.solution",
+    "derive": "stats.derivation",
+    "diagnose": "stats.diagnostics",
+    "fit": "stats.remedies",
+    "compare": "stats.remedies",
+    "simulate": "stats.simulations",
     "mark": "marking.numbers",
     "mark_formula": "marking.formulas",
-    "derive": "stats.derivation",
-    "solve": "stats.solution",
 }
+__all__ = ["Disagreement", "InputError"]
+__all__ += _HOMES
 
 
 def __getattr__(name: str) -> object:

@@ -29,6 +29,10 @@ class Undefined(Unreadable):
     """The arithmetic has no value, or none within the limits."""
 
 
+class TooLarge(Undefined):
+    """Past the limit of magnitude."""
+
+
 # The same operations in floating point, for whole arrays at once.
 FLOATING: dict[str, Callable[..., Any]] = {
     "+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "^": np.power,
@@ -108,7 +112,7 @@ def precisely() -> Iterator[None]:
         with localcontext(PRECISE):
             yield
     except Overflow:
-        raise Undefined(f"That is too large: the limit is 1e{MAX_EXPONENT}.") from None
+        raise TooLarge(f"That is too large: the limit is 1e{MAX_EXPONENT}.") from None
     except ZeroDivisionError:
         raise Undefined("That divides by zero.") from None
     except DecimalException:

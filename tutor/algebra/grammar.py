@@ -231,7 +231,7 @@ def _word(word: Token, rest: list[Token], vocabulary: Vocabulary) -> Iterator[To
         alike = [
             each for each in vocabulary.symbols if (len(each), each[0]) == (len(word), word[0])
         ]
-        offer = nearest(word, known, 0.7) or nearest(word, alike, 0.3)
+        offer = nearest(word, alike) or nearest(word, known, 0.7) or nearest(word, alike, 0.3)
         raise _Misread(f"{word[:30]} is not {vocabulary.stranger}.{offer}", word.start_pos)
 
 

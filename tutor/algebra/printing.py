@@ -59,9 +59,11 @@ class Ascii:
             case Apply("neg", (operand,)):
                 return self.sign("-") + self.later(operand)
             case Apply("*", (left, right)):
-                open_ended = _is(left, "/", "diff") or (_is(left, "sum") and not _is(right, "sum"))
+                # After a Σ or a division, it would be unclear how far that reaches.
+                open_ended = _is(left, "/", "diff", "sum")
                 least = POWER if open_ended else SIGNED if _is(left, "neg") else FACTORS
-                return self.times(self.operand(left, least), self.factor(right), bool(names(expr)))
+                second = self.operand(right, POWER) if _is(left, "sum") else self.factor(right)
+                return self.times(self.operand(left, least), second, bool(names(expr)))
             case Apply("/", (top, bottom)):
                 return self.over(top, bottom)
             case Apply("^", (base, exponent)):

@@ -21,7 +21,7 @@ _TO_ASCII = str.maketrans(
 def pretty(spelling: str) -> str:
     """xbar → x̄, yhat0 → ŷ₀, rho_lo → ρ_lo, R2 → R²."""
     text = re.sub("|".join(GREEK), lambda match: GREEK[match[0]], spelling)
-    text = re.sub("(?<=[xy])(bar|hat)", lambda match: ACCENTS[match[0]], text)
+    text = re.sub("(?<=[xyu])(bar|hat)", lambda match: ACCENTS[match[0]], text)
     text = re.sub("0$", "₀", text).replace("R2", "R²").replace("r_s", "rₛ")
     return unicodedata.normalize("NFC", text) + "ᵢ" * (spelling in ROW_SPELLINGS)
 

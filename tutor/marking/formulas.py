@@ -4,9 +4,10 @@ from decimal import Decimal
 from functools import cache, partial
 from typing import Any
 
-from tutor.algebra.arithmetic import Undefined
+from tutor.algebra.arithmetic import TooLarge, Undefined
 from tutor.algebra.grammar import tidy
 from tutor.algebra.printing import as_unicode
+from tutor.algebra.ranks import ON_COLUMNS
 from tutor.algebra.tree import Apply, Expr, Symbol, names
 from tutor.errors import InputError, Unreadable
 from tutor.marking.numbers import WRONG_SIGN, slip_mark
@@ -26,22 +27,27 @@ def mark_formula(key: str, answer: str, transform_x: str = "", transform_y: str 
     scales = (transform_x, transform_y)
     formulas, worlds = graph(*scales), _worlds(*scales)
     try:
-        target = read(key, notation.vocabulary(*scales)).sides[-1]
+        target = (
+            formulas.symbol(key)
+            if key in formulas.quantities
+            else read(key, notation.vocabulary(*scales)).sides[-1]
+        )
     except Unreadable as error:
         raise InputError(f"The key must be a quantity or a formula. {error}") from None
     if (wanted := _values(worlds, target)) is None:
         raise InputError(f"The key {key} has no value on ordinary data. Check it.")
     try:
         typed = _formula(str(answer), target, scales)
+        if all(isinstance(value, Decimal) for value in wanted):
+            typed = _at_the_point(typed, formulas)
+        values = _values(worlds, typed)
     except Unreadable as error:
         return Mark("unreadable", str(error))
-    if all(isinstance(value, Decimal) for value in wanted):
-        typed = _at_the_point(typed, formulas)
     reading = f"Read as {as_unicode(typed)}\n"
     if isinstance(target, Symbol) and target.name in names(typed):
         symbol = as_unicode(target)
         return Mark("unreadable", f"{reading}Give {symbol} in terms of other quantities.")
-    if (values := _values(worlds, typed)) is None:
+    if values is None:
         return Mark("wrong", f"{reading}Not yet. For some data that has no value at all.")
     if all(agreement := list(map(same, values, wanted))):
         return Mark("correct", f"Correct. {reading.strip()}")
@@ -75,7 +81,7 @@ def _at_the_point(expr: Expr, formulas: Graph) -> Expr:
     match expr:
         case Symbol(name) if name in _AT_THE_POINT:
             return formulas.symbol(_AT_THE_POINT[name])
-        case Apply(op, args) if op != "sum":
+        case Apply(op, args) if op != "sum" and op not in ON_COLUMNS:
             return Apply(op, tuple(_at_the_point(arg, formulas) for arg in args))
     return expr
 
@@ -93,5 +99,7 @@ def _worlds(scale_x: str, scale_y: str) -> list[World]:
 def _values(worlds: list[World], expr: Expr) -> list[Any] | None:
     try:
         return [world(expr) for world in worlds]
+    except TooLarge:
+        raise
     except Undefined:
         return None

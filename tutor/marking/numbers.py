@@ -10,9 +10,9 @@ from tutor.algebra.figures import shown, significant
 from tutor.algebra.printing import as_unicode
 from tutor.data.sources import Source
 from tutor.errors import InputError, Unreadable
-from tutor.marking.reach import Detour, Landings, Reach
+from tutor.marking.reach import FILLED, Detour, Landings, Reach
 from tutor.marking.typed import Answer, Bracket, read_answer
-from tutor.marking.verdict import Mark
+from tutor.marking.verdict import Mark, Verdict
 from tutor.stats.analysis import Analysis
 from tutor.stats.graph import Graph
 from tutor.stats.graph.quantity import Slip
@@ -22,6 +22,11 @@ from tutor.stats.wording import p_value, unit_of
 WRONG_SIGN = Slip("wrong-sign", "", "The size is right, but the sign is not. Check each minus.")
 BARE_PERCENT = Slip(
     "bare-percent", "", "That is 100 times too large. A percentage needs its % sign."
+)
+MORE_DIGITS = Mark("more_digits", "That is too few digits to tell. Give four significant figures.")
+CARRY_MORE = Mark(
+    "more_digits",
+    "Rounding makes this one hard to judge. Carry six figures through, and answer with five.",
 )
 # The columns that every t table has.
 TABLE_LEVELS = tuple(map(Decimal, ("0.001", "0.01", "0.05", "0.1", "1")))
@@ -55,9 +60,16 @@ class Marker:
         except Unreadable as error:
             return Mark("unreadable", str(error))
         with precisely():
+            earlier = self._earlier(name, given or {})
             if isinstance(answer, Bracket):
-                return self._bracket(name, answer, self._earlier(name, given or {}))
-            return self._number(name, answer, self._earlier(name, given or {}))
+                return self._bracket(name, answer, earlier)
+            mark = self._number(name, answer, earlier)
+            if answer.padding and not mark.credit:
+                loose = self._number(
+                    name, Answer(answer.value, answer.figures - answer.padding), earlier
+                )
+                return loose if loose.credit or not loose.is_attempt else mark
+            return mark
 
     def _earlier(self, name: str, given: Mapping[str, str]) -> dict[str, Answer]:
         """Those that can be carried forward. 0 and 1 would leave nothing to work out."""
@@ -83,27 +95,27 @@ class Marker:
         is_exact = significant(exact, answer.figures or 1) == answer.value
         by_four = is_exact or reach.honest[4].covers(*ends) or self._agrees_to_four(name, answer)
         honest = by_four or reach.honest[3].covers(*ends) or _cut_short(exact, answer)
-        # These earn credit whatever slip may also fit, so none needs to be looked for.
-        if honest and (answer.figures == 3 or (by_four and answer.figures > 3)):
+        if honest and answer.figures < 2:
+            return MORE_DIGITS
+        # Where an honest answer also fits a slip, its digits decide.
+        if honest and answer.figures == 2:
+            own = [each for each in reach.slips if each.at == name]
+            if _fitting(reach, own, answer):
+                return MORE_DIGITS
+        elif honest and answer.figures > 3 and not is_exact:
+            if (verdict := _between_slip_and_rounding(reach, answer, by_four)) == "more_digits":
+                return CARRY_MORE
+            honest = verdict != "slip"
+        if honest:
             return self._correct(name) if by_four else self._rounded_early(name)
-        slips = _fitting(reach, reach.slips, answer)
-        if honest and answer.figures < 3:
-            if answer.figures < 2 or any(detour.at == name for detour, _ in slips):
-                return Mark(
-                    "more_digits", "That is too few digits to tell. Give four significant figures."
-                )
-            return self._correct(name) if by_four else self._rounded_early(name)
-        if honest and not any(_is_likelier(fit, reach, answer) for fit in slips):
-            return self._rounded_early(name)
         if followed := _fitting(reach, self._following(name, earlier), answer):
-            if answer.figures < 2 and followed[0][0].value != float(answer.value):
-                return Mark(
-                    "more_digits", "That is too few digits to tell. Give four significant figures."
-                )
-            return self._carried(name, followed[0][0], earlier)
-        return self._miss(
-            name, _worth_naming(slips, name, answer), self._general_slips(name, answer), answer
-        )
+            detour = followed[0][0]
+            vague = answer.figures < 2 and detour.value != float(answer.value)
+            return MORE_DIGITS if vague else self._carried(name, detour, earlier)
+        slips = _worth_naming(_fitting(reach, reach.slips, answer), name, answer)
+        mark = self._miss(name, slips, self._general_slips(name, answer), answer)
+        drifted = answer.figures <= 4 and _within_magnified_rounding(reach, answer)
+        return CARRY_MORE if mark.verdict == "wrong" and drifted else mark
 
     def _count(self, name: str, answer: Answer, earlier: Mapping[str, Answer]) -> Mark:
         """Nothing is rounded on the way to a count, so it must match exactly."""
@@ -242,16 +254,36 @@ def _worth_naming(fits: list[Fit], name: str, answer: Answer) -> list[Detour]:
     own = [detour for detour, _ in fits if detour.at == name]
     upstream = [fit for fit in fits if fit[0].at != name and answer.figures > 2]
     close = [detour for detour, landings in upstream if landings[4].covers(*_ends(answer))]
-    return own + close or [detour for detour, _ in upstream]
+    return own + close or [detour for detour, _ in upstream if detour.is_direct(name)]
 
 
-def _is_likelier(fit: Fit, reach: Reach, answer: Answer) -> bool:
-    """Whether a slip explains four or more figures better than rounding to three does."""
-    detour, landings = fit
+def _between_slip_and_rounding(reach: Reach, answer: Answer, by_four: bool) -> Verdict:
+    """What explains an answer of four or more figures that lies within the honest range."""
     low, high = _ends(answer)
-    if not reach.honest[3].hits(low, high):
-        return landings[4].covers(low, high)
-    return low <= detour.value <= high
+    # A slip on a roundabout route is too far-fetched to cost the student a mark.
+    usual = [each for each in reach.slips if each.is_direct(reach.target)]
+    spot_on = [each for each in usual if low <= each.value <= high]
+    own = any(each.at == reach.target for each in spot_on)
+    if by_four:
+        if not spot_on or (not own and reach.honest[4].hits(low, high)):
+            return "correct"
+        # Four figures and the slip give the very same digits, so only more of them can decide.
+        return "more_digits" if reach.honest[4].hits(low, high) else "slip"
+    if reach.honest[3].hits(low, high):
+        # A final zero may be three figures, written out to four.
+        is_padded = significant(answer.value, 3) == answer.value
+        fits = own or (bool(spot_on) and not is_padded)
+    else:
+        fits = any(ends[4].covers(low, high) for _, ends in _fitting(reach, usual, answer))
+    return "slip" if fits else "rounded_early"
+
+
+def _within_magnified_rounding(reach: Reach, answer: Answer) -> bool:
+    """Far from the exact value, yet close to where someone who carries three figures lands."""
+    low, high = _ends(answer)
+    near = abs(reach.exact) / 100
+    is_far = abs(float(answer.value) - reach.exact) > FILLED * abs(reach.exact)
+    return is_far and reach.honest[3].hits(low - near, high + near)
 
 
 def mark(

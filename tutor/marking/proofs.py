@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from tutor.algebra.arithmetic import Undefined, precisely
+from tutor.algebra.arithmetic import TooLarge, Undefined, precisely
 from tutor.algebra.figures import shown
 from tutor.algebra.printing import as_unicode
 from tutor.algebra.tree import Expr, Relation, Symbol, names, uses
@@ -27,6 +27,8 @@ def counter_example(line: Relation) -> str:
                 first, second = np.broadcast_arrays(
                     np.array([world(left)]), np.array([world(right)])
                 )
+            except TooLarge:
+                raise
             except Undefined as error:
                 return f"{_data(world, left, right)}, it cannot be worked out. {error}"
             for row, pair in enumerate(zip(first.ravel(), second.ravel(), strict=True), 1):

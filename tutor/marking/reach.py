@@ -7,15 +7,15 @@ from functools import cached_property
 import numpy as np
 
 from tutor.data.sources import Floats, Sample
-from tutor.marking.replay import Crowd, textbook_routes, to_figures
+from tutor.marking.replay import Crowd, is_steady, textbook_routes, to_figures
 from tutor.stats.analysis import Analysis
 from tutor.stats.graph import needed
 from tutor.stats.graph.quantity import Slip
 
 HONEST_CROWD, SMALL_CROWD = 4096, 256
 # Within this share of the exact value, whatever lies between two replays is honest too. Further
-# out, subtraction has magnified the rounding, and an answer must be close to an actual replay.
-FILLED, CLOSE = 0.07, 0.002
+# out, subtraction or a tail area has magnified the rounding, and only a replay itself counts.
+FILLED = 0.07
 
 
 @dataclass(frozen=True)
@@ -24,30 +24,32 @@ class Landings:
 
     centre: float
     values: Floats
+    # Those reached by students who keep to one habit of rounding throughout.
+    steady: Floats
 
     @classmethod
     def of(cls, centre: float, values: Floats, figures: int) -> "Landings":
-        with np.errstate(all="ignore"):
-            both = np.concatenate([[centre], values, to_figures(values, figures)])
-        return cls(centre, np.unique(both[np.isfinite(both)]))
+        def typed(reached: Floats) -> Floats:
+            with np.errstate(all="ignore"):
+                both = np.concatenate([[centre], reached, to_figures(reached, figures)])
+            return np.unique(both[np.isfinite(both)])
+
+        return cls(centre, typed(values), typed(values[is_steady(len(values))]))
 
     @property
     def span(self) -> tuple[float, float]:
         return float(self.values[0]), float(self.values[-1])
 
-    def hits(self, low: float, high: float) -> bool:
+    def hits(self, low: float, high: float, steady: bool = False) -> bool:
         """Whether some replay gives a value from low to high."""
-        hair = 1e-12 * max(abs(low), abs(high))
-        return bool(np.any((self.values >= low - hair) & (self.values <= high + hair)))
+        values, hair = self.steady if steady else self.values, 1e-12 * max(abs(low), abs(high))
+        return bool(np.any((values >= low - hair) & (values <= high + hair)))
 
     def covers(self, low: float, high: float) -> bool:
         least, most = self.span
         limit = FILLED * abs(self.centre)
-        if low <= min(most, self.centre + limit) and high >= max(least, self.centre - limit):
-            return True
-        far = least < self.centre - limit if high < self.centre else most > self.centre + limit
-        near = CLOSE * abs(self.centre) * far
-        return self.hits(low - near, high + near)
+        filled = low <= min(most, self.centre + limit) and high >= max(least, self.centre - limit)
+        return filled or self.hits(low, high, steady=True)
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,10 @@ class Detour:
     slip: Slip | None = None
     at: str = ""
     carried: Mapping[str, float] | None = None
+
+    def is_direct(self, target: str) -> bool:
+        """Whether it keeps to the usual formulas, at least until the last step."""
+        return not any(route for name, route in self.method.items() if name != target)
 
 
 class Reach:
@@ -113,10 +119,13 @@ class Reach:
             for slip in self.analysis.graph[name].slips
             if np.isfinite(value := self._slipped(name, slip, 1, None)[0])
         ]
+        here = {(name, f"{value:.8g}") for name, _, value in made}
         found: dict[tuple[str, str], Detour] = {}
         for index, method, value in self._outcomes([{name: value} for name, _, value in made]):
             name, slip, _ = made[index]
-            found.setdefault((slip.name, f"{value:.8g}"), Detour(value, method, slip, name))
+            # The same mistake can be listed here and upstream, as n − 1 for the df is.
+            if name == self.target or (self.target, f"{value:.8g}") not in here:
+                found.setdefault((slip.name, f"{value:.8g}"), Detour(value, method, slip, name))
         return list(found.values())
 
     def following(self, earlier: Mapping[str, float]) -> list[Detour]:
@@ -150,7 +159,11 @@ class Reach:
         if not all(each in analysis for each in formula.inputs):
             return np.full(size, np.nan)
         steps = needed(analysis.plan, formula.inputs, self._start) if figures is not None else []
-        routes = {each: [analysis.plan[each]] for each in steps if each not in self._start}
+        routes = {
+            each: [analysis.plan[each]]
+            for each in steps
+            if each in analysis.plan and each not in self._start
+        }
         return Crowd(analysis, routes, size, figures).result(formula.expr)
 
     def _outcomes(

@@ -48,6 +48,11 @@ def to_figures(values: Any, figures: Any) -> Floats:
     return rounded
 
 
+def is_steady(size: int) -> NDArray[np.bool_]:
+    """Which students of a crowd round every named result, and leave nothing to chance."""
+    return np.resize(_HABITS[:, NAMED] == 1, size)
+
+
 def textbook_routes(
     graph: Graph, plan: Plan, target: str, start: set[str]
 ) -> dict[str, list[Formula]]:
@@ -184,7 +189,7 @@ class Crowd:
         return np.asarray((figures == 3) & (self._random.random(self.size) < share))
 
     def _carried(self, value: Any, kind: int) -> Any:
-        if self.figures is None:
+        if self.figures is None or (np.ndim(value) > 1 and len(value) > _BY_HAND):
             return value
         rounds = self._random.random(self.size) < self._habits[kind]
         return np.where(rounds, to_figures(value, self.figures), value)

@@ -37,6 +37,8 @@ class Answer:
 
     value: Decimal
     figures: int
+    # How many of those may be zeros that only hold places, as in 1200.
+    padding: int = 0
 
     @property
     def slack(self) -> Decimal:
@@ -67,6 +69,7 @@ def read_answer(typed: str, unit: str | None = None) -> Answer | Bracket:
         re.sub(r"^(\D*\d+)·(\d+\s*)$", r"\1.\2", typed.replace("×", " x ").replace("ᴇ", "e"))
     )
     text = re.sub(r"(?i)^(✓|ok\b|about\b|approx\w*\.?|[~\"'` ])+|[\"'`.!;, ]+$", "", text)
+    text = " ".join(text.split())
     if re.search("[<>]", text):
         return _bracket(text)
     # In "b = 13.01/1.222 = 10.65", the answer is the last figure.
@@ -79,7 +82,9 @@ def read_answer(typed: str, unit: str | None = None) -> Answer | Bracket:
     if percent and unit is not None:
         raise Unreadable("This quantity is no percentage. Give it as a plain number.")
     expr = _expression(text)
-    answer = Answer(_value(expr), _figures(expr))
+    figures = _figures(expr)
+    zeros = re.fullmatch(r"[-+]?[1-9]\d+?(0+)", text)
+    answer = Answer(_value(expr), figures, len(zeros[1]) if zeros else 0)
     return answer.scaled(Decimal("0.01")) if percent else answer
 
 
@@ -95,10 +100,7 @@ def _figures(expr: Expr) -> int:
         case Apply("neg", (operand,)):
             return _figures(operand)
         case Number(value):
-            digits = "".join(map(str, value.as_tuple().digits)).lstrip("0")
-            # The zeros of 1200 may only be holding places.
-            is_whole = value.as_tuple().exponent == 0
-            return max(len(digits.rstrip("0")), min(2, len(digits))) if is_whole else len(digits)
+            return len(value.as_tuple().digits) if value else 0
     return 5
 
 
@@ -112,7 +114,7 @@ def _expression(text: str) -> Expr:
     # Within arithmetic, 2 x 10^-8 is one number too, so that 1/2 x 10^-8 is not misread.
     text = re.sub(r"(?i)(?<=[\d.]) ?x ?10\^\(?([-+]?\d+)(?<=\d)(?![\d.)])", r"e\1", text)
     text = re.sub(r"(?i)(?<=[\d.]) e ?([-+]?) ?(?=\d)", r"e\1", text)
-    text = re.sub(r"(?i)(?<=[\d.)]) ?x ?(?=[-\d.(√]|[a-z]+\()", "*", text)
+    text = re.sub(r"(?i)(?<=[\d.)]) ?x ?(?=[-\d.(√]|\w+\()", "*", text)
     return parse(text, _VOCABULARY)
 
 
@@ -126,7 +128,7 @@ def _decimal_points(text: str) -> str:
     numerals = re.findall(r"\d[\d.,]*\d", text)
     doubtful = [each for each in numerals if re.fullmatch(r"[1-9]\d{0,2},\d{3}", each)]
     has_plain_comma = any(re.fullmatch(r"\d+,\d+", each) for each in {*numerals} - {*doubtful})
-    if doubtful and not has_plain_comma and not re.search(r"(?i)\d ?(e|[x*] ?10\^)", text):
+    if doubtful and not has_plain_comma and not re.search(r"(?i);|\d ?(e|[x*] ?10\^)", text):
         numeral = doubtful[0]
         readings = f"{numeral.replace(',', '.')} or {numeral.replace(',', '')}"
         raise Unreadable(

@@ -37,8 +37,9 @@ class Points:
             origin=tuple(nudge(np.array(self.origin), np.abs(self.origin))),
             u=nudge(self.u, np.abs(self.u).max()),
             v=nudge(self.v, np.abs(self.v).max()),
-            u0=nudge(self.u0, abs(self.u0)),
-            v0=nudge(self.v0, abs(self.v0)),
+            # A transformed point was rounded to a double before the origin came off.
+            u0=nudge(self.u0, abs(self.u0) + abs(self.origin[0]) / 100),
+            v0=nudge(self.v0, abs(self.v0) + abs(self.origin[1]) / 100),
         )
 
 

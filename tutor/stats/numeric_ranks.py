@@ -60,7 +60,8 @@ def from_rows(x: Floats, y: Floats, spearman: str, kendall: str) -> list[Results
 
 def from_sums(figures: Mapping[str, Decimal], spearman: str) -> list[Results]:
     n = figures["n"]
-    moments = {name: figures[f"rank_{name}"] for name in ("sxx", "syy", "sxy")}
+    # The mean rank needs only n, and any sums will do for it.
+    moments = {name: figures.get(f"rank_{name}", n) for name in ("sxx", "syy", "sxy")}
     _, u, v = numeric.from_moments(moments | {"n": n, "mean_x": n, "mean_y": n})
     middle = float(np.mean([1, float(n)]))
     return _spearman(numeric.Points((middle, middle), u, v, count=float(n) / 4), spearman)

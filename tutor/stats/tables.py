@@ -84,7 +84,7 @@ def ranking(analysis: Analysis, sample: Sample) -> Iterator[Block]:
         data = (_as_typed(column[picked]) for column in (sample.raw_x, sample.raw_y))
         figures = ([shown(each, 15) for each in c] for c in (u, v, du**2, dv**2, du * dv))
         rows = [*zip(*data, *figures, strict=True)]
-    header = ("xᵢ", "yᵢ", "rank uᵢ", "rank vᵢ", "(uᵢ − mean)²", "(vᵢ − mean)²", "product")
+    header = ("xᵢ", "yᵢ", "rank uᵢ", "rank vᵢ", "(uᵢ − ū)²", "(vᵢ − ū)²", "product")
     yield Table(header, tuple(with_gap(rows, n)))
 
 

@@ -31,7 +31,7 @@ def _one_variable(axis: str, u: str) -> Iterator[Quantity]:
         f"S{u}{u}",
         f"the sum of squares of the ranks of {upper}",
         "as for the values themselves",
-        f"sum(({u} - rank_mean)^2)",
+        f"sum(({u} - ubar)^2)",
         helper=True,
     )
     yield Quantity(
@@ -48,9 +48,9 @@ def _one_variable(axis: str, u: str) -> Iterator[Quantity]:
 _SPEARMAN = [
     Quantity(
         "rank_mean",
-        "rank_mean",
+        "ubar",
         "the mean rank",
-        "the middle of 1 to n, with or without ties",
+        "the same for both variables, with or without ties",
         "(n + 1)/2",
         helper=True,
     ),
@@ -61,7 +61,7 @@ _SPEARMAN = [
         "Suv",
         "the sum of products of the ranks",
         "as for the values themselves",
-        "sum((u - rank_mean)*(v - rank_mean))",
+        "sum((u - ubar)*(v - ubar))",
         helper=True,
     ),
     Quantity(
@@ -74,7 +74,7 @@ _SPEARMAN = [
             Slip(
                 "spearman-raw",
                 "r",
-                "That is Pearson's r of the measurements. Replace each variable by its ranks first.",
+                "That is Pearson's r of the measurements. Rank each variable first.",
             ),
             Slip(
                 "spearman-shortcut-ties",
@@ -84,7 +84,7 @@ _SPEARMAN = [
             Slip(
                 "spearman-ties-in-order",
                 "1 - 6*sum((place(x) - place(y))^2)/(n^3 - n)",
-                "That ranks tied values in order of appearance. Give them the mean of their places.",
+                "That ranks tied values in order of appearance. They should share one mean rank.",
             ),
         ),
     ),

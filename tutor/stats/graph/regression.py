@@ -9,7 +9,7 @@ LINE = [
         "the slope",
         "the change in Y for each unit of X",
         "Sxy/Sxx",
-        routes=("r*sy/sx", "cov/sx^2", "r*sqrt(Syy/Sxx)"),
+        routes=("r*sy/sx", "r*(sy/sx)", "cov/sx^2", "r*sqrt(Syy/Sxx)"),
         rearranged=("(ybar - a)/xbar",),
         unit=Y_PER_X,
         aliases="m b1",

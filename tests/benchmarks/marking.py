@@ -1,0 +1,90 @@
+"""How well the marker tells honest rounding from mistakes.
+
+python -m tests.benchmarks.marking [PROBLEMS] [SEED]
+"""
+
+import sys
+from collections import Counter
+
+import numpy as np
+
+import tutor
+from tests.benchmarks.students import QUANTITIES, problem, slips, student, to_figures
+from tutor.marking.numbers import Marker
+from tutor.stats.analysis import Analysis
+
+TARGETS = {
+    ("honest", "refused"): (0, 0.2),
+    ("honest", "asked for more digits"): (0, 2),
+    ("slip", "credited"): (0, 0.1),
+    ("slip", "named"): (99, 100),
+    ("guess", "credited"): (0, 0.5),
+}
+
+
+def answers(given, random):
+    """(kind, quantity, value as typed, name of the slip) for one problem."""
+    right = student(given)
+
+    def shows(name, value):
+        """A slip that leaves all four figures as they should be has given the right answer."""
+        return value and to_figures(value, 4) != to_figures(right(name), 4)
+
+    catalogue = [each for each in slips(right) if shows(*each[1:])]
+    for name in random.choice(QUANTITIES, 8, replace=False).tolist():
+        for figures in (3, 4):
+            value = student(given, random, figures)(name)
+            yield "honest", name, to_figures(value, int(random.integers(figures, 5))), None
+        off = random.uniform(0.08, 0.6) * random.choice([-1, 1])
+        yield "guess", name, to_figures(right(name) * (1 + off), int(random.integers(3, 5))), None
+    for index in random.choice(len(catalogue), 10, replace=False):
+        slip, name, value = catalogue[index]
+        yield "slip", name, to_figures(value, 4), slip
+        later = str(random.choice(QUANTITIES))
+        try:
+            carried = student(given, mistaken={name: value})(later)
+        except (ValueError, ZeroDivisionError):
+            continue
+        if later != name and shows(later, carried):
+            yield "slip", later, to_figures(carried, 4), slip
+
+
+def tally(problems, seed):
+    random, counts = np.random.default_rng(seed), Counter()
+    for _ in range(problems):
+        figures, at, observed = problem(random)
+        given = figures | {"at": at, "observed": observed}
+        marker = Marker(Analysis(tutor.Summary(**figures), at, observed))
+        for kind, name, typed, slip in answers(given, random):
+            mark = marker.mark(name, f"{typed:.{max(len(typed.as_tuple().digits), 3) - 1}e}")
+            exact = student(given)(name)
+            flat = abs(float(typed) - exact) <= abs(exact) / 100
+            outcomes = {
+                "answers": True,
+                "credited": mark.credit,
+                "refused": mark.is_attempt and not mark.credit,
+                "asked for more digits": not mark.is_attempt,
+                "named": slip in mark.slips,
+                "flat credited": flat,
+                "flat refused": not flat,
+            }
+            counts.update((kind, outcome) for outcome, happened in outcomes.items() if happened)
+    return counts
+
+
+def main(problems=400, seed=1):
+    counts, met = tally(problems, seed), True
+    print(f"{sum(n for (_, what), n in counts.items() if what == 'answers')} answers")
+    for (kind, outcome), (low, high) in TARGETS.items():
+        total = counts[kind, "answers"]
+        share, flat = (100 * counts[kind, each] / total for each in (outcome, f"flat {outcome}"))
+        met &= (within := low <= share <= high)
+        print(
+            f"{kind:<7}{outcome:<22}{share:7.2f}% of {total:<6} target {low} to {high}: "
+            f"{'met' if within else 'MISSED':<7} a flat 1%: {flat:.2f}%"
+        )
+    return not met
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))

@@ -1,0 +1,263 @@
+import json
+
+import pytest
+
+import tutor
+from tests.benchmarks.marking import tally
+from tests.support import command, needs_shared, shared_table
+from tutor.algebra.arithmetic import evaluate
+from tutor.algebra.figures import shown
+from tutor.marking.numbers import Marker
+from tutor.stats.analysis import Analysis
+from tutor.stats.wording import unit_of
+
+LIONS = tutor.load("lions")
+CREDIT = "correct|rounded_early"
+
+
+@needs_shared
+@pytest.mark.parametrize("row", shared_table("answers.tsv"), ids=lambda row: row["typed"])
+def test_the_sample_answers(row):
+    given = dict([row["given"].split("=")]) if row["given"] else None
+    mark = tutor.mark(tutor.load(row["source"]), row["quantity"], row["typed"], given=given)
+    assert mark.verdict in row["verdicts"].split("|")
+
+
+@pytest.mark.parametrize(
+    ("quantity", "typed"),
+    [
+        *(
+            ("slope", typed)
+            for typed in [
+                " +10.647. ",
+                "slope is 10.65",
+                "b: 10.65",
+                "10.65 = b",
+                "b1=10.65",
+                "≈10.65",
+                "~ 10.6",
+                "b = Sxy/Sxx = 13.0123/1.2221 = 10.647",
+                "13,0123/1,2221",
+                "13.0123 ÷ 1.2221",
+                "10·65",
+                "１０.６５",
+                "10.\u200b65",
+                "\ufeff10.65\u00a0",
+                "10.65 years per unit",
+                "10.65 yr/unit",
+                "1.065e1",
+                "1.065 × 10¹",
+                "0.79 x 2.677 / 0.1986",
+                "(10.65)",
+                "=13.0123/1.2221",
+                "[13.0123]/{1.2221}",
+                "10.65 (years per unit)",
+            ]
+        ),
+        *(
+            ("p_slope", typed)
+            for typed in [
+                "7.68E-08",
+                "7.68e−8",
+                "7.68*10^-8",
+                "7.68*10**-8",
+                "7.68 × 10^(−8)",
+                "7.68·10⁻⁸",
+                "7.68x10-8",
+                r"7.68 \times 10^{-8}",
+                "7,68e-8",
+                "7.68 EE -8",
+                "0.0000000768",
+                "2*t_tail(7.053, 30)",
+                "2*t_tail(7,053; 30)",
+                "2 x t_tail(7.053,30)",
+                "<0.001",
+                "P ≤ .0001",
+                "0.001 > p",
+                "p-value < 1e-7",
+                "p = 7.68e-8",
+                "p<0,001",
+                "p-value: 7.677e-08",
+            ]
+        ),
+        *(("p_intercept", typed) for typed in ["0.1 < p < 0.2", "p > 0.1", "13.3%"]),
+        *(
+            ("r_squared", typed)
+            for typed in ["62.4 %", "62,4 percent", "R² = 0.624", "r^2 = .62", "0.7898²"]
+        ),
+        *(
+            ("ms_residual", typed)
+            for typed in ["2.785 years²", "2.785 yrs^2", "2.785 years squared"]
+        ),
+        ("df", "30 df"),
+        ("df", "32 − 2"),
+        ("df", "30.0"),
+        ("spearman", "0.74485"),
+        ("spearman_s", "1 392"),
+        ("spearman_s", "1,392.1"),
+        ("spearman_s", "1.392,1"),
+        ("spearman_s", "1390"),
+        ("residual_sd", "√2.785"),
+        ("prediction", "0.88+10.65(0.50)"),
+    ],
+)
+def test_right_answers_as_people_type_them(quantity, typed):
+    assert tutor.mark(LIONS, quantity, typed).verdict in CREDIT
+
+
+@pytest.mark.parametrize(
+    ("quantity", "typed"),
+    [
+        *(
+            ("slope", typed)
+            for typed in [
+                "",
+                "10 65",
+                "10.6.5",
+                "10.6 or 11",
+                "10.6 ± 1.5",
+                "1,2,3",
+                "10.65 months",
+                "10.65k",
+                "10.65%",
+                "b < 11",
+                "inf",
+                "1e9999",
+                "(" * 5000,
+                "(" * 99 + "1" + ")" * 99,
+                "-" * 500 + "1",
+                "__import__('os')",
+                "sqrt(-1)",
+                "log(3)",
+                "0^-1",
+                "sum(3)",
+                "1½ 2",
+                "rank(2)",
+                "\x1b[2J",
+            ]
+        ),
+        ("p_slope", "7.68*10-8"),
+        ("p_slope", "7.68e^-8"),
+        ("p_slope", "p <"),
+        ("r", "0.79 years"),
+        ("p_slope", "t_tail(7)"),
+        ("p_slope", "t_tail(7, -3)"),
+        ("p_slope", "spearman_exact(1, 99)"),
+    ],
+)
+def test_what_is_ambiguous_or_no_number_is_asked_again(quantity, typed):
+    mark = tutor.mark(LIONS, quantity, typed)
+    assert (mark.verdict, mark.is_attempt) == ("unreadable", False)
+
+
+def test_the_place_is_pointed_at():
+    assert tutor.mark(LIONS, "slope", "13.01 / * 2").message.endswith("13.01 / * 2\n          ^")
+
+
+@pytest.mark.parametrize(
+    ("source", "quantity", "typed", "verdict"),
+    [
+        ("lions", "r", "0.8", "more_digits"),
+        ("lions", "r", "0.3", "wrong"),
+        ("lions", "p_slope", "0", "more_digits"),
+        ("lions", "p_slope", "p < 0.05", "more_digits"),
+        ("lions", "p_slope", "p > 0.05", "wrong"),
+        ("lions", "slope", "2^100", "wrong"),
+        ("lions", "slope", "10.67", "rounded_early"),
+        ("lions", "slope", "11.2", "wrong"),
+        ("boobies", "p_r", "0.005 < p < 0.01", "correct"),
+        ("prairie", "t_slope", "0.033/0.004884", "rounded_early"),
+        ("prairie", "prediction_original", "e^1.4617", "correct"),
+        ("prairie", "t_critical", "1.98", "correct"),
+        ("prairie", "t_critical", "1.972", "rounded_early"),
+    ],
+)
+def test_verdicts_at_the_edges(source, quantity, typed, verdict):
+    assert tutor.mark(tutor.load(source), quantity, typed).verdict == verdict
+
+
+@pytest.mark.parametrize("name", ["boobies", "prairie"])
+def test_the_tutor_accepts_what_it_displays(name):
+    analysis = Analysis(tutor.load(name), observed=0.3)
+    marker = Marker(analysis)
+    for step in tutor.solve(analysis.source, "all", observed=0.3).steps:
+        unit = unit_of(analysis.graph[step.quantity], analysis.study)
+        typed = f"{analysis.graph[step.quantity].symbol} = {shown(step.result.value)} {unit}"
+        assert marker.mark(step.quantity, typed).verdict == "correct", typed
+
+
+def test_every_slip_is_named_and_keeps_the_answer_back():
+    x, y = [1.2, 2.5, 2.5, 4.1, 5.3, 6.8, 7.7, 9.9], [9.4, 6.1, 7.9, 4.8, 4.8, 2.9, 4.3, 2.3]
+    analysis = Analysis(tutor.Sample(x, y, transform_y="ln"), at=9, observed=5)
+    marker = Marker(analysis)
+    for quantity in analysis.graph:
+        for slip in quantity.slips:
+            value = evaluate(
+                analysis.graph.formula(quantity.name, slip.formula).expr,
+                analysis.values.__getitem__,
+            )
+            mark = marker.mark(quantity.name, f"{value:.4e}")
+            assert slip.name in mark.slips, (quantity.name, slip.name, mark)
+            assert quantity.count or shown(analysis[quantity.name], 3) not in mark.message
+
+
+def test_a_slip_upstream_is_named_with_its_step():
+    mark = tutor.mark(LIONS, "f", "51.41")
+    assert "msres-n-1" in mark.slips
+    assert "earlier step, the residual mean square" in mark.message
+
+
+def test_where_several_slips_fit_it_says_so():
+    symmetric = tutor.Summary(n=10, sxx=4, syy=4, sxy=2, mean_x=3, mean_y=3)
+    mark = tutor.mark(symmetric, "r_squared", "0.5000")
+    assert "r2-gave-r" in mark.slips
+    mark = tutor.mark(tutor.Summary(n=10, sxx=9, syy=4, sxy=-3), "r", "0.5000")
+    assert {"r-lost-sign", "wrong-sign"} <= set(mark.slips)
+    assert "More than one" in mark.message
+
+
+@pytest.mark.parametrize(
+    ("quantity", "typed", "given", "verdict"),
+    [
+        ("prediction", "6.087", {"slope": "10", "intercept": "1.087"}, "follow_through"),
+        ("prediction", "6.09", {"slope": "10"}, "follow_through"),
+        ("ms_residual", "2.695", {"df": "31"}, "follow_through"),
+        ("t_r", "0.7898/0.15", {"se_r": "0.15"}, "follow_through"),
+        ("ss_regression", "111.0", {"r_squared": "50%"}, "follow_through"),
+        ("p_r", "0.05 < p < 0.1", {"t_r": "1.8"}, "follow_through"),
+        ("intercept", "0.879", {"slope": "10"}, "correct"),
+        ("intercept", "1.3", {"slope": "10"}, "wrong"),
+        ("intercept", "3.987", {"slope": "1"}, "wrong"),
+        ("intercept", "0.7653", {"slope": "11"}, "rounded_early"),
+    ],
+)
+def test_follow_through(quantity, typed, given, verdict):
+    assert tutor.mark(LIONS, quantity, typed, given=given).verdict == verdict
+
+
+def test_a_large_offset_does_not_make_every_answer_honest():
+    years = tutor.Summary(n=12, mean_x=2003.4, mean_y=50.2, sxx=140.5, syy=900.1, sxy=301.7)
+    exact = tutor.solve(years, "prediction", at=2008).values["prediction"]
+    guesses = [
+        tutor.mark(years, "prediction", f"{exact * k / 20:.4g}", at=2008) for k in range(23, 43)
+    ]
+    assert not any(mark.credit for mark in guesses)
+
+
+def test_simulated_students_get_what_they_deserve():
+    counts = tally(problems=6, seed=0)
+    assert counts["honest", "refused"] == 0 and counts["honest", "credited"] > 90
+    assert counts["slip", "named"] == counts["slip", "answers"] > 60
+    assert counts["guess", "credited"] == 0
+
+
+def test_the_command_takes_negative_answers_summaries_and_earlier_answers():
+    def verdict(words):
+        return json.loads(command(f"mark {words} --format json").out)["verdict"]
+
+    assert verdict("boobies intercept -0.4823") == "correct"
+    assert verdict("--summary n=24,r=0.534 se_r 0.1803") == "correct"
+    assert verdict("lions prediction 3.009 --at 0.2") == "correct"
+    assert verdict("lions intercept 1.087 --given slope=10") == "follow_through"
+    assert "cannot be read" in command("mark lions intercept 1.087 --given slope=ten").err
+    assert "No such option" in command("mark lions slope 10.6 --colour").err

@@ -1,0 +1,207 @@
+"""Sources, questions and refusals."""
+
+import json
+import random
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import tutor
+from tests.support import command
+from tutor.data.sources import FIGURES
+from tutor.stats.analysis import Analysis
+
+
+def solved(options):
+    outcome = command(f"solve {options} --format json")
+    assert outcome.status == 0, outcome.err
+    return json.loads(outcome.out)
+
+
+def steps(options):
+    return [step["quantity"] for step in solved(options)["steps"]]
+
+
+def test_only_the_steps_that_the_question_needs():
+    assert steps("lions --ask intercept") == ["slope", "intercept"]
+    assert steps("lions --ask SE_r") == ["r", "se_r"]
+    assert steps("--summary r=0.5,sd_x=2,sd_y=6,n=20 --ask slope") == ["slope"]
+
+
+def test_the_default_is_the_line_r_with_its_test_and_the_anova():
+    assert {"slope", "intercept", "r", "p_r", "f", "p_f"} <= set(steps("lions"))
+    assert "Regression  138.54   1  138.54  49.751" in command("solve lions").out
+    assert "Regression" not in command("solve lions --ask slope").out
+
+
+@pytest.mark.parametrize(
+    "summary",
+    [
+        "n=4,mean_x=3,mean_y=7,sxx=10,syy=50,sxy=20",
+        "n=4,sum_x=12,sum_y=28,sum_xx=46,sum_yy=246,sum_xy=104",
+        "N = 4; Σx = 12; Σy = 28; Σx² = 46; Σy² = 246; Σxy = 104",
+        "n=4 x̄=3 ȳ=7 sx=1,8257418584 sy=4,0824829046 r=0,894427191",
+        "n=4,mean_x=3,mean_y=7,var_x=3.3333333333,var_y=16.666666667,cov=6.6666666667",
+        "n=4,b=2,a=1,mean_x=3,sxx=10,ms_residual=5",
+        "n=4,mean_x=3,mean_y=7,sxx=10,syy=50,sxy=20,r=0.89,slope=2",
+    ],
+)
+def test_each_way_of_stating_an_exercise_gives_the_same_answers(summary):
+    expected = tutor.solve(tutor.Sample([1, 2, 4, 5], [4, 3, 11, 10]), "all", at=2).values
+    values = solved(f"--summary '{summary}' --ask all --at 2")["values"]
+    for name in ("slope", "intercept", "r", "p_r", "f", "individual_upper"):
+        assert values[name] == pytest.approx(expected[name], rel=1e-7)
+
+
+def test_it_solves_what_it_can_and_names_what_is_missing():
+    result = solved("--summary n=24,r=0.534")
+    assert result["values"]["t_r"] == pytest.approx(2.96242, abs=1e-5)
+    assert result["missing"]["slope"] == "sxx (or sd_x) and syy (or sd_y)"
+    assert solved("--summary sxx=4,sxy=2 --ask slope,r")["missing"] == {"r": "syy (or sd_y)"}
+    assert (
+        "--at" in command("solve --summary n=9,mean_x=1,mean_y=1,sxx=4,sxy=2 --ask prediction").err
+    )
+
+
+def means(names):
+    """Those that the raw sums among these figures need."""
+    return {f"mean_{v}" for name in names if name.startswith("sum_") for v in name[4:]}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_choice_of_true_figures_gives_true_values_or_a_refusal(seed):
+    truth = Analysis(tutor.Sample([1, 2, 4, 7, 9, 10], [8.1, 6.2, 6.5, 1.9, 2.3, 3.1]))
+    chooser, answered = random.Random(seed), 0
+    for _ in range(15):
+        names = chooser.sample(
+            [name for name in FIGURES if "rank" not in name], chooser.randint(2, 6)
+        )
+        try:
+            analysis = Analysis(
+                tutor.Summary(**{name: float(truth[name]) for name in {"n", *names, *means(names)}})
+            )
+            values = {name: float(analysis[name]) for name in analysis.plan}
+        except tutor.InputError:
+            continue
+        answered += 1
+        assert values == pytest.approx({name: float(truth[name]) for name in values}, rel=1e-7)
+    assert answered >= 13
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--summary n=10,r=1.2", "from −1 to 1"),
+        ("--summary n=10,sxx=1,syy=1,sxy=2", "r would come out of"),
+        ("--summary n=2,r=0.5", "at least 3"),
+        ("--summary n=7.5,r=0.5", "whole number"),
+        ("--summary n=10,sxx=0,sxy=0", "X does not vary"),
+        ("--summary n=10,sum_x=50,sum_xx=3", "cannot be negative"),
+        ("--summary n=10,sd_x=-2,sd_y=1,r=0.5", "cannot be negative"),
+        ("--summary n=10,ss_total=5,ss_residual=7", "Check the figures"),
+        ("--summary n=10,sxx=4,syy=9,sxy=3,r=0.9", "it is 0.5"),
+        ("--summary sum_x=50,sum_xx=300", "without n"),
+        ("--summary n=10,r=nan", "must be a number"),
+        ("--summary n=10,sxz=3", "no figure sxz"),
+        ("--summary n=10,r=0.5,r=0.6", "twice"),
+        ("--summary n=10,sxx=1,234", "1234 or 1.234"),
+        ("--summary n=1e30,r=0.5", "limit"),
+        ("--summary ''", "empty"),
+        ("lions --level 9500", "0.95"),
+        ("lions --level 0.05", "0.95"),
+        ("lions --at inf", "must be a number"),
+        ("lions --digits 0", "1 to 15"),
+        ("lions --ask slop", "Did you mean slope?"),
+        ("lions --ask prediction_original", "--transform-y"),
+        ("lions --ask kendall", "rows"),
+        ("prairie --observed 0", "above 0"),
+        ("lion", "Did you mean lions?"),
+        ("lions --summary n=3", "either"),
+    ],
+)
+def test_bad_input_gets_one_message(options, cause):
+    outcome = command(f"solve {options}")
+    assert (outcome.status, outcome.out, outcome.err.count("\n")) == (2, "", 1)
+    assert cause in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "cause"),
+    [
+        ([2, 2, 2], [1, 2, 3], "X does not vary"),
+        ([1, 2, 3], [4, 4, 4], "Y does not vary"),
+        ([1, 2, 3], [1, 2], "in pairs"),
+        ([1, 2, 3], [1, None, 3], "Value 2 of Y"),
+        ([1, 2, 3], ["a", "b", "c"], "numbers"),
+        ([1, 2, 3e200], [1, 2, 4], "limits"),
+        ([1, 2, 3], [1, 0, 3], "ln needs values above 0"),
+    ],
+)
+def test_bad_rows_are_refused(x, y, cause):
+    with pytest.raises(tutor.InputError, match=cause):
+        tutor.Sample(x, y, transform_y="ln" if 0 in y else None)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        tutor.Sample([0.1, 0.2, 0.3, 0.7], [0.3, 0.6, 0.9, 2.1]),
+        tutor.Sample([1, 2, 4, 9], np.array([1, 2, 4, 9]) * 3.0000000001 + 0.1),
+        tutor.Sample([1, 2, 4, 9], np.exp(3 * np.array([1, 2, 4, 9])), transform_y="ln"),
+        tutor.Summary(n=9, mean_x=1, mean_y=1, sd_x=0.7, sd_y=2.1, r=1),
+    ],
+)
+def test_a_perfect_fit_gives_the_line_and_says_why_tests_are_undefined(source):
+    solution = tutor.solve(source, "all")
+    assert (solution.values["slope"], solution.values["r"]) == (pytest.approx(3), 1)
+    assert {
+        "t_r",
+        "p_r",
+        "f",
+        "p_f",
+        "t_slope",
+    } <= solution.undefined.keys() - solution.values.keys()
+    assert "exactly on the line" in solution.undefined["f"]
+    assert "slope" in tutor.solve(source, "p_f").values
+
+
+def test_extrapolation_is_named_only_outside_the_range():
+    assert "extrapolation" in command("solve lions --ask prediction --at 0.95").out
+    assert "extrapolation" not in command("solve lions --ask prediction --at 0.79").out
+
+
+def test_a_p_value_too_small_for_a_calculator_is_not_called_zero():
+    assert "p < 1e-300" in command("solve --summary n=100000,r=0.5").prose
+
+
+def test_a_level_may_be_a_percentage():
+    assert solved("lions --ask t_critical --level 99") == solved(
+        "lions --ask t_critical --level 0.99"
+    )
+
+
+def test_the_prairie_is_predicted_on_both_scales():
+    values = solved("prairie --ask prediction,residual --observed 5")["values"]
+    assert values["prediction_original"] == pytest.approx(np.exp(values["prediction"]))
+    assert values["residual"] == pytest.approx(np.log(5) - values["prediction"])
+
+
+def test_rank_tests_follow_r():
+    assert tutor.solve(tutor.Sample(range(5), [0, 1, 2, 4, 3]), "p_spearman").values[
+        "p_spearman"
+    ] == pytest.approx(1 / 12)
+    # R prints S = 161512, p-value = 0.7604 for 100 untied pairs with this sum of products.
+    ranks = tutor.Summary(n=100, rank_sxx=83325, rank_syy=83325, rank_sxy=2569)
+    values = tutor.solve(ranks, "spearman_s,p_spearman").values
+    assert (values["spearman_s"], round(values["p_spearman"], 4)) == (161512, 0.7604)
+
+
+@pytest.mark.parametrize("n", [3, 4, 10, 60, 2000])
+def test_rank_correlations_of_any_size_with_and_without_ties(n):
+    generator = np.random.default_rng(n)
+    x = generator.normal(size=n)
+    for y in (generator.normal(size=n) - x, np.sign(x - np.median(x) - 1e-9), x**3):
+        values = tutor.solve(tutor.Sample(x, y), "ranks").values
+        assert values["kendall"] == pytest.approx(stats.kendalltau(x, y).statistic)
+        assert values["spearman"] == pytest.approx(stats.spearmanr(x, y).statistic)
