@@ -262,7 +262,10 @@ def _between_slip_and_rounding(reach: Reach, answer: Answer, by_four: bool) -> V
     low, high = _ends(answer)
     # A slip on a roundabout route is too far-fetched to cost the student a mark.
     usual = [each for each in reach.slips if each.is_direct(reach.target)]
-    spot_on = [each for each in usual if low <= each.value <= high]
+    # A constant such as 1.96 is good to five figures, and shifts the slip's value by this much.
+    least, most = reach.honest[4].span
+    shift = (most - least) / 30
+    spot_on = [each for each in usual if low - shift <= each.value <= high + shift]
     own = any(each.at == reach.target for each in spot_on)
     if by_four:
         if not spot_on or (not own and reach.honest[4].hits(low, high)):
