@@ -22,7 +22,8 @@ MAX_LINES = MAX_ROWS + MAX_ROWS // 10
 MAX_CELLS = 20_000_000
 # Where two do equally well, the earlier is taken.
 _SEPARATORS = "\t;,|，； "
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# The first that decodes a file is taken: digits give too little to guess a language from.
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252", "latin_1"]
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SAVE_AS = "Save the table as xlsx, or as CSV in UTF-8."
 
@@ -76,10 +77,12 @@ def _check_size(name: str, lines: int, cells: int) -> None:
 def _text(name: str, data: bytes) -> Grid:
     from charset_normalizer import from_bytes
 
-    decoded = from_bytes(data, cp_isolation=_ENCODINGS).best()
-    if decoded is None or data.startswith((b"%PDF", b"{\\rtf")):
-        raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. {_SAVE_AS}")
-    text = str(decoded).replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "")
+    decodings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=99, preemptive_behaviour=False)
+    text = str(min(decodings, key=lambda d: _ENCODINGS.index(d.encoding), default=""))
+    for old, new in (("\0", ""), ("\ufeff", ""), ("\r\n", "\n"), ("\r", "\n")):
+        text = text.replace(old, new)
+    if re.search(r"^%PDF|^{\\rtf|[\x01-\x08]", text[:1000]):
+        raise InputError(f"{name} is neither plain text nor a spreadsheet. {_SAVE_AS}")
     if re.match(r"\s*<(!doctype|html|head|body|table|\?xml|!--)", text[:1000], re.IGNORECASE):
         raise InputError(
             f"{name} is a web page, and not a table of data. "

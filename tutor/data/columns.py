@@ -107,7 +107,9 @@ class _Reader:
         mark = marks.pop() if len(marks) == 1 else ""
         if not mark and not hundreds and usual in self.cells[index]:
             mark = usual
-        if not mark:
+        # One odd column, such as dates written 5.01, must not multiply another by 1000.
+        against = table.separator in (",", ";") and mark != usual and usual in self.cells[index]
+        if not mark or against:
             raise self._ambiguous(index)
         return mark
 

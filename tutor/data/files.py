@@ -21,6 +21,11 @@ def measurements(table: Table) -> list[int]:
 
 def read_records(table: Table, x: str | None, y: str | None, every: bool = False) -> Records:
     """X and Y, and with `every`, each other column of measurements that can be read."""
+    if len(table.rows) < 3 < len(table.numeric):
+        raise InputError(
+            f"{table.name} has fewer than 3 rows of numbers. "
+            "Put each variable in a column, and each observation in a row."
+        )
     pair = choose(table.variables, measurements(table), x, y, table.name)
     columns = [read_column(table, k) for k in pair]
     summaries = summary_rows(table, np.column_stack([column.values for column in columns]))

@@ -13,6 +13,7 @@ from tutor.data.table import Table
 
 _NAME_AND_UNIT = re.compile(r"(.+?)\s*[(\[]([^()\[\]]+)[)\]]")
 _FUNCTION = re.compile(r".*\b(ln|log\d*|sqrt|exp|a(rc)?sine?)", re.IGNORECASE)
+_SLIP = re.compile(r"(?=.*\d)[-\d.,]*.[\d.,]*")
 _UNIT = re.compile(
     r"[(\[].*[)\]]|.*(/|%|°|‰| per ).*|([kcdmµμun]?([mglLsMJWV]|mol|Pa|Hz)|h|hr|min|sec|d|yr|K|ha"
     r"|ppm|ppb|bpm|lb|in|ft|units?|(year|month|week|day|hour|minute|second|gram)s)\^?[²³23]?"
@@ -91,10 +92,10 @@ def _names(row: list[str], separator: str, width: int, numeric: list[int]) -> li
         if len(row) not in (width, width - 1):
             return []
     cells = [row[k] for k in numeric if k < len(row)] if len(row) >= width else row
-    # l5.5 is more likely a slip of the hand than a name.
-    if filled_width(row) < 2 or not any(
-        is_word(cell) and not re.fullmatch(r"\w?[\d.,]{3,}\w?", cell) for cell in cells
-    ):
+    words = list(filter(is_word, cells))
+    # Beside a number, l5.5 is more likely a slip of the hand than a name.
+    slips = any(map(is_bare_number, cells)) and all(map(_SLIP.fullmatch, words))
+    if filled_width(row) < 2 or not words or slips:
         return []
     if is_comment(row):
         if len(row) != width or any(map(is_bare_number, row)):

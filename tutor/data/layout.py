@@ -114,10 +114,9 @@ def _why_no_observation(row: list[str], table: Table, below: bool) -> str:
     cells = [row[k] for k in table.numeric if k < len(row)]
     if cells and names_a_statistic(cells[0]) and table.numeric[0] == 0:
         return SUMMARY
-    alone = len(_folded(row)) == 1 and filled_width(row) == 1
-    if not _has_number(row, table) and (below or alone) and any(map(is_word, row)):
-        return "no numbers"
-    return ""
+    alone = filled_width(row) == 1
+    is_note = (below or alone) and any(re.search(r"[^\W\d]{2}", c) and is_word(c) for c in row)
+    return "no numbers" if is_note and not _has_number(row, table) else ""
 
 
 def _fitted(row: list[str], line: int, table: Table) -> list[str]:

@@ -37,8 +37,7 @@ class Records:
         lines = np.array(self.lines, dtype=int)
         provenance = self._provenance(int(complete.sum()), lines[~complete].tolist())
         if complete.sum() < 3:
-            turn = " Put each variable in a column, and each observation in a row."
-            raise InputError(f"{provenance} At least 3 rows are needed.{turn}")
+            raise InputError(f"{provenance} At least 3 rows with both X and Y are needed.")
         study = replace(study or Study(x.variable, y.variable), provenance=provenance)
         for column, variable, word in ((x, study.x, transform_x), (y, study.y, transform_y)):
             if name := (variable.transform if word is None else transform_name(word)):
