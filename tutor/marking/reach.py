@@ -1,15 +1,17 @@
 """Where honest rounding lands, and where each slip or earlier mistake leads."""
 
-from collections.abc import Iterator, Mapping
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
 
 from tutor.data.sources import Floats, Sample
-from tutor.marking.replay import Crowd, is_steady, textbook_routes, to_figures
+from tutor.marking.replay import Crowd, Routes, is_steady, textbook_routes, to_figures
 from tutor.stats.analysis import Analysis
-from tutor.stats.graph import needed
+from tutor.stats.graph import Graph, needed
 from tutor.stats.graph.quantity import Slip
 
 HONEST_CROWD, SMALL_CROWD = 4096, 256
@@ -76,7 +78,9 @@ class Reach:
         self._start = set(analysis.given)
         if isinstance(analysis.source, Sample):
             self._start = self._start_from_rows()
-        self.routes = textbook_routes(analysis.graph, analysis.plan, target, self._start)
+        self.routes = _routes(
+            analysis.graph, frozenset(analysis.given), target, frozenset(self._start)
+        )
 
     def _start_from_rows(self) -> set[str]:
         """The summary figures, as a quiz shows them, unless one of them is the question."""
@@ -109,23 +113,47 @@ class Reach:
         return [usual, *(usual | {name: index} for name, index in others)]
 
     @cached_property
-    def slips(self) -> list[Detour]:
-        """Each known slip, here or upstream, that changes the value: the nearest steps first."""
+    def _possible(self) -> list[tuple[str, Slip]]:
+        """Each slip that the given figures allow, and where it is made: the nearest steps first."""
+        graph = self.analysis.graph
         inputs = (each for routes in self.routes.values() for r in routes for each in r.inputs)
-        places = dict.fromkeys([self.target, *reversed(self.routes), *inputs])
-        made = [
-            (name, slip, float(value))
-            for name in places
-            for slip in self.analysis.graph[name].slips
-            if np.isfinite(value := self._slipped(name, slip, 1, None)[0])
+        return [
+            (name, slip)
+            for name in dict.fromkeys([self.target, *[*self.routes][::-1], *inputs])
+            for slip in graph[name].slips
+            if all(each in self.analysis for each in graph.formula(name, slip.formula).inputs)
         ]
-        here = {(name, f"{value:.8g}") for name, _, value in made}
+
+    @cached_property
+    def slips(self) -> list[Detour]:
+        """Each known slip, here or upstream, that changes the value."""
+        return self.detours(self.slip_values({}))
+
+    def slip_values(self, figures: Mapping[str, Floats]) -> Floats:
+        """The target for each slip by each method, or NaN where that changes nothing.
+
+        `figures` are columns that replace the given figures, and add a first axis to the result.
+        """
+        analysis = self.analysis
+        routes = {name: [formula] for name, formula in analysis.plan.items()} if figures else {}
+        right = Crowd(analysis, routes, 1, changes=figures)
+        changes = [
+            {name: right.result(analysis.graph.formula(name, slip.formula).expr)}
+            for name, slip in self._possible
+        ]
+        return self._outcomes(changes, figures)
+
+    def detours(self, values: Floats) -> list[Detour]:
+        """The slips behind one version's `slip_values`."""
+        here: set[str] = set()
         found: dict[tuple[str, str], Detour] = {}
-        for index, method, value in self._outcomes([{name: value} for name, _, value in made]):
-            name, slip, _ = made[index]
+        for index, method, value in self._each(values):
+            (name, slip), figure = self._possible[index], f"{value:.8g}"
+            if name == self.target:
+                here.add(figure)
             # The same mistake can be listed here and upstream, as n − 1 for the df is.
-            if name == self.target or (self.target, f"{value:.8g}") not in here:
-                found.setdefault((slip.name, f"{value:.8g}"), Detour(value, method, slip, name))
+            if (name == self.target or figure not in here) and (slip.name, figure) not in found:
+                found[slip.name, figure] = Detour(value, method, slip, name)
         return list(found.values())
 
     def following(self, earlier: Mapping[str, float]) -> list[Detour]:
@@ -135,7 +163,7 @@ class Reach:
             *({name: value} for name, value in earlier.items() if len(earlier) > 1),
         ]
         found: dict[str, Detour] = {}
-        for index, method, value in self._outcomes(sets):
+        for index, method, value in self._each(self._outcomes(sets, {})):
             routes = {name: self.routes[name][i] for name, i in method.items()}
             used = needed(routes, [self.target], sets[index])
             carried = {name: figure for name, figure in sets[index].items() if name in used}
@@ -147,43 +175,55 @@ class Reach:
         figures = np.repeat([3, 4], SMALL_CROWD // 2)
         changes = {name: np.full(SMALL_CROWD, v) for name, v in (detour.carried or {}).items()}
         if detour.slip:
-            changes[detour.at] = self._slipped(detour.at, detour.slip, SMALL_CROWD, figures)
+            changes[detour.at] = self._slipped(detour.at, detour.slip, figures)
         crowd = Crowd(self.analysis, self.routes, SMALL_CROWD, figures, detour.method, changes)
         return _by_figures(detour.value, np.broadcast_to(crowd[self.target], SMALL_CROWD), figures)
 
-    def _slipped(
-        self, name: str, slip: Slip, size: int, figures: "np.typing.NDArray[np.int_] | None"
-    ) -> Floats:
+    def _slipped(self, name: str, slip: Slip, figures: "np.typing.NDArray[np.int_]") -> Floats:
         analysis = self.analysis
         formula = analysis.graph.formula(name, slip.formula)
-        if not all(each in analysis for each in formula.inputs):
-            return np.full(size, np.nan)
-        steps = needed(analysis.plan, formula.inputs, self._start) if figures is not None else []
+        steps = needed(analysis.plan, formula.inputs, self._start)
         routes = {
             each: [analysis.plan[each]]
             for each in steps
             if each in analysis.plan and each not in self._start
         }
-        return Crowd(analysis, routes, size, figures).result(formula.expr)
+        return Crowd(analysis, routes, len(figures), figures).result(formula.expr)
 
     def _outcomes(
-        self, changes: list[dict[str, float]]
-    ) -> Iterator[tuple[int, dict[str, int], float]]:
-        """The target, unrounded, for each set of changes by each method, where it is affected."""
-        methods, size = self._methods, len(changes) * len(self._methods)
-        if not size:
-            return
-        choices = {name: np.tile([m[name] for m in methods], len(changes)) for name in self.routes}
-        changed = {
-            name: np.repeat([each.get(name, np.nan) for each in changes], len(methods))
-            for name in {name for each in changes for name in each}
+        self, changes: Sequence[Mapping[str, Any]], figures: Mapping[str, Floats]
+    ) -> Floats:
+        """The target, unrounded, for each set of changes by each method. NaN where unaffected."""
+        # One more set changes nothing, to compare the others with.
+        methods, sets = self._methods, len(changes) + 1
+        versions = np.broadcast_shapes(*(each.shape[:-1] for each in figures.values()))
+        changed = {name: np.full((*versions, sets, 1), np.nan) for each in changes for name in each}
+        changed |= {name: np.repeat(each[..., None], sets, -2) for name, each in figures.items()}
+        for index, each in enumerate(changes):
+            for name, value in each.items():
+                changed[name][..., index, :] = value
+        choices = {
+            name: np.array([method[name] for method in methods])
+            for name, routes in self.routes.items()
+            if len(routes) > 1
         }
-        values = Crowd(self.analysis, self.routes, size, None, choices, changed)[self.target]
-        unchanged = Crowd(self.analysis, self.routes, size, None, choices)[self.target]
+        crowd = Crowd(self.analysis, self.routes, 1, None, choices, changed)
+        values = np.broadcast_to(crowd[self.target], (*versions, sets, len(methods)))
+        values, unchanged = values[..., :-1, :], values[..., -1:, :]
         with np.errstate(all="ignore"):
-            moved = np.isfinite(values) & ~np.isclose(values, unchanged, rtol=1e-9, atol=0)
-        for place in np.flatnonzero(moved).tolist():
-            yield place // len(methods), methods[place % len(methods)], float(values[place])
+            moved = np.isfinite(values) & ~(np.abs(values - unchanged) <= 1e-9 * np.abs(unchanged))
+        return np.where(moved, values, np.nan)
+
+    def _each(self, outcomes: Floats) -> Iterator[tuple[int, dict[str, int], float]]:
+        for index, row in enumerate(outcomes.tolist()):
+            for method, value in zip(self._methods, row, strict=False):
+                if not math.isnan(value):
+                    yield index, method, value
+
+
+@cache
+def _routes(graph: Graph, given: frozenset[str], target: str, start: frozenset[str]) -> Routes:
+    return textbook_routes(graph, graph.plan(given), target, set(start))
 
 
 def _by_figures(

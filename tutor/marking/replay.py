@@ -5,6 +5,7 @@ Each array holds one value for each student. Where they land is the range of hon
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -33,7 +34,7 @@ _HABITS = np.array(
 )
 GIVEN, NAMED, INNER = range(3)
 # The rows of a printed t table past 30 df.
-_TABLE_DF = np.array([*range(1, 31), 40, 50, 60, 80, 100, 120, 200, 1000])
+TABLE_DF = np.array([*range(1, 31), 40, 50, 60, 80, 100, 120, 200, 1000])
 # Nobody adds up more rows than this by hand.
 _BY_HAND = 60
 _POWERS = 10.0 ** np.arange(-300, 309)
@@ -95,9 +96,15 @@ class Crowd:
     changes: Mapping[str, Floats] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self._random = np.random.default_rng(0)
-        self._habits = _HABITS[np.arange(self.size) % len(_HABITS)].T
         self._values: dict[str, Any] = {}
+
+    @cached_property
+    def _random(self) -> np.random.Generator:
+        return np.random.default_rng(0)
+
+    @cached_property
+    def _habits(self) -> Floats:
+        return _HABITS[np.arange(self.size) % len(_HABITS)].T
 
     def __getitem__(self, name: str) -> Any:
         if name not in self._values:
@@ -110,7 +117,7 @@ class Crowd:
 
     def result(self, expr: Expr) -> Floats:
         with np.errstate(all="ignore"):
-            return np.broadcast_to(self._carried(self._work(expr), NAMED), self.size)
+            return np.asarray(self._carried(self._work(expr), NAMED) * np.ones(self.size))
 
     def _given(self, name: str) -> Any:
         analysis = self.analysis
@@ -167,8 +174,9 @@ class Crowd:
 
     def _operand(self, expr: Expr) -> Any:
         value = self._work(expr)
-        is_step = isinstance(expr, Apply) and not (self._is_exact(expr) and _is_tidy(value))
-        return self._carried(value, INNER) if is_step else value
+        if self.figures is None or not isinstance(expr, Apply):
+            return value
+        return value if self._is_exact(expr) and _is_tidy(value) else self._carried(value, INNER)
 
     def _is_exact(self, expr: Expr) -> bool:
         return all(name == "level" or self.analysis.graph[name].count for name in names(expr))
@@ -176,10 +184,10 @@ class Crowd:
     def _t_table(self, p: Any, df: Any) -> Any:
         """Some read the table's row above or below, where it has none for their df."""
         quantile = FLOATING["t_quantile"]
-        if self.figures is None or np.ndim(p) or np.ndim(df) or df in _TABLE_DF or not df > 30:
+        if self.figures is None or np.ndim(p) or np.ndim(df) or df in TABLE_DF or not df > 30:
             return quantile(p, df)
-        row = np.searchsorted(_TABLE_DF, df)
-        near = quantile(p, _TABLE_DF[row - 1 : row + 1].astype(float))
+        row = np.searchsorted(TABLE_DF, df)
+        near = quantile(p, TABLE_DF[row - 1 : row + 1].astype(float))
         return np.where(
             self._some(self.figures, 0.2), self._random.choice(near, self.size), quantile(p, df)
         )

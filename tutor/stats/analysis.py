@@ -1,8 +1,9 @@
 """Where the two engines meet. Every value that a user sees is read from an `Analysis`."""
 
+import math
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -116,53 +117,92 @@ class Analysis:
     @cached_property
     def _recomputed(self) -> list[numeric.Results]:
         """The numeric results, and then the same from nudged points, to show how firm each is."""
-        if isinstance(self.source, Sample):
-            with precisely():
-                return self._runs(*numeric.from_rows(*self.source.decimals.values()), count=1)
-        figures = [name for name in self.given if name in self.source.figures.keys() - RANKED]
-        with precisely():
-            for filled in stand_ins(self.values):
-                moments = {name: filled[name] for name in MOMENTS}
-                runs = self._runs(*numeric.from_moments(moments), count=float(moments["n"]) / 4)
-                # Points that reproduce every given figure are a fair test, however they were found.
-                if all(_agrees(self.values[name], [run[name] for run in runs]) for name in figures):
-                    return runs
+        for points in self._point_sets():
+            if self._reproduced(runs := [run | self._chosen for run in self._runs(points)]):
+                return runs
         raise InputError(
-            f"The tutor finds no data that would have this {listed(figures)} together. "
+            f"The tutor finds no data that would have this {listed(self._figures)} together. "
             "Check the figures, or give n with the means and sxx, syy and sxy."
         )
 
-    def _runs(
-        self, origin: tuple[Decimal, Decimal], u: numeric.Floats, v: numeric.Floats, count: float
-    ) -> list[numeric.Results]:
-        chosen, offsets = {}, []
+    @property
+    def _figures(self) -> list[str]:
+        stated = self.source.figures.keys() - RANKED if isinstance(self.source, Summary) else ()
+        return [name for name in self.given if name in stated]
+
+    def _reproduced(self, runs: list[numeric.Results]) -> bool:
+        """Points that give every given figure are a fair test, however they were found."""
+        return all(_agrees(self.values[n], [run[n] for run in runs]) for n in self._figures)
+
+    def _point_sets(self) -> Iterator[numeric.Points]:
+        """The rows, or for a summary each set of points that may have its figures."""
+        if isinstance(self.source, Sample):
+            with precisely():
+                points = self._points(*numeric.from_rows(*self.source.decimals.values()), count=1)
+            yield points
+            return
+        fillings = stand_ins(self.values)
+        while True:
+            with precisely():
+                if not (filled := next(fillings, None)):
+                    return
+                moments = {name: filled[name] for name in MOMENTS}
+                points = self._points(*numeric.from_moments(moments), count=float(moments["n"]) / 4)
+            yield points
+
+    @cached_property
+    def _chosen(self) -> numeric.Results:
+        """The chosen X and the observed Y on the scale of the fit, where that is another."""
         axes = (("at", "x", self.study.x), ("observed", "y", self.study.y))
-        for (choice, axis, variable), zero in zip(axes, origin, strict=True):
-            value: Any = self.given.get(choice, Decimal("nan"))
-            if variable.transform:
-                fitted = TRANSFORMS[variable.transform].forward(np.float64(value))
-                chosen[f"transformed_{axis}"], value = fitted, Decimal(fitted)
-            offsets.append(float(value - zero))
-        points = numeric.Points(
-            (float(origin[0]), float(origin[1])), u, v, offsets[0], offsets[1], count
+        return {
+            f"transformed_{axis}": TRANSFORMS[variable.transform].forward(
+                np.float64(self.given.get(choice, "nan"))
+            )
+            for choice, axis, variable in axes
+            if variable.transform
+        }
+
+    def _points(
+        self, origin: tuple[Decimal, Decimal], u: numeric.Floats, v: numeric.Floats, count: float
+    ) -> numeric.Points:
+        u0, v0 = (
+            float(Decimal(self._chosen.get(f"transformed_{a}", self.given.get(c, "nan"))) - zero)
+            for c, a, zero in zip(("at", "observed"), "xy", origin, strict=True)
         )
+        return numeric.Points((float(origin[0]), float(origin[1])), u, v, u0, v0, count)
+
+    def _runs(self, points: numeric.Points) -> list[numeric.Results]:
         scale = self.study.y.transform
         backward = TRANSFORMS[scale].backward if scale else None
         random = np.random.default_rng(0)
         return [
-            numeric.recompute(each, float(self["level"]), backward) | chosen
+            numeric.recompute(each, float(self["level"]), backward)
             for each in (points, *(points.nudged(random) for _ in range(3)))
         ]
+
+
+def confirm_together(analyses: Iterable[Analysis]) -> None:
+    """Run the second engine on many summaries at once, which costs little more than on one."""
+    groups: dict[object, dict[Analysis, numeric.Points]] = {}
+    for each in dict.fromkeys(analyses):
+        if isinstance(each.source, Summary) and (points := next(each._point_sets(), None)):
+            groups.setdefault((each.study.y.transform, each["level"]), {})[each] = points
+    for group in groups.values():
+        runs = next(iter(group))._runs(numeric.Points.stacked([*group.values()]))
+        tables = [np.array(np.broadcast_arrays(*run.values())).T.tolist() for run in runs]
+        for each, *rows in zip(group, *tables, strict=True):
+            own = [dict(zip(runs[0], row, strict=True)) | each._chosen for row in rows]
+            # Any other is left to try its further points, in the usual way.
+            if each._reproduced(own):
+                each._recomputed = own
 
 
 def _agrees(value: Decimal, runs: list[float]) -> bool:
     """To nine figures, or as near as doubles allow where subtraction has eaten them."""
     first, *nudged = map(float, runs)
-    wobble = max((abs(each - first) for each in nudged if np.isfinite(each)), default=0)
-    return (
-        np.isfinite(first)
-        and abs(float(value) - first) <= 1e-9 * abs(first) + 30 * wobble + SMALLEST
-    )
+    error = abs(float(value) - first) - 1e-9 * abs(first) - SMALLEST
+    wobbles = (abs(each - first) for each in nudged if math.isfinite(each))
+    return math.isfinite(first) and (error <= 0 or error <= 30 * max(wobbles, default=0))
 
 
 def _level(typed: object) -> Decimal:

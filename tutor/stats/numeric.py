@@ -1,7 +1,7 @@
 """The second engine. It fits the points by QR decomposition, and knows no formula of the graph."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from decimal import Decimal
 from typing import Any
 
@@ -15,16 +15,24 @@ Results = dict[str, Any]
 
 @dataclass(frozen=True)
 class Points:
-    """Offsets from an origin near the data, so that doubles keep the digits that matter."""
+    """Offsets from an origin near the data, so that doubles keep the digits that matter.
 
-    origin: tuple[float, float]
+    The rows run down the first axis. A second holds several sets of points, to be fitted at once.
+    """
+
+    origin: tuple[Any, Any]
     u: Floats
     v: Floats
     # The chosen X and the observed Y, as offsets too.
-    u0: float = np.nan
-    v0: float = np.nan
+    u0: Any = np.nan
+    v0: Any = np.nan
     # How many times each point counts.
-    count: float = 1.0
+    count: Any = 1.0
+
+    @classmethod
+    def stacked(cls, sets: Sequence["Points"]) -> "Points":
+        origin, *rest = (np.array([getattr(each, f.name) for each in sets]).T for f in fields(cls))
+        return cls(tuple(origin), *rest)
 
     def nudged(self, random: np.random.Generator, size: float = 1e-13) -> "Points":
         """The same points with errors a thousand times those of rounding to doubles."""
@@ -35,8 +43,8 @@ class Points:
         return replace(
             self,
             origin=tuple(nudge(np.array(self.origin), np.abs(self.origin))),
-            u=nudge(self.u, np.abs(self.u).max()),
-            v=nudge(self.v, np.abs(self.v).max()),
+            u=nudge(self.u, np.abs(self.u).max(axis=0)),
+            v=nudge(self.v, np.abs(self.v).max(axis=0)),
             # A transformed point was rounded to a double before the origin came off.
             u0=nudge(self.u0, abs(self.u0) + abs(self.origin[0]) / 100),
             v0=nudge(self.v0, abs(self.v0) + abs(self.origin[1]) / 100),
@@ -77,15 +85,18 @@ def _describe(points: Points) -> Results:
     offsets = np.array([points.u, points.v])
     n = points.count * len(points.u)
     rows = offsets + np.array(points.origin)[:, None]
-    raw = points.count * rows @ rows.T
-    centred = n * np.cov(offsets, ddof=0)
+    deviations = offsets - offsets.mean(axis=1, keepdims=True)
+    raw, centred = (
+        points.count * np.array([[(p * q).sum(axis=0) for q in each] for p in each])
+        for each in (rows, deviations)
+    )
     covariances = centred / (n - 1)
     results = {"n": n, "sum_xy": raw[0, 1], "sxy": centred[0, 1], "covariance": covariances[0, 1]}
     for i, v in enumerate("xy"):
         results |= {
-            f"sum_{v}": points.count * rows[i].sum(),
+            f"sum_{v}": points.count * rows[i].sum(axis=0),
             f"sum_{v}{v}": raw[i, i],
-            f"mean_{v}": points.origin[i] + offsets[i].mean(),
+            f"mean_{v}": points.origin[i] + offsets[i].mean(axis=0),
             f"s{v}{v}": centred[i, i],
             f"var_{v}": covariances[i, i],
             f"sd_{v}": np.sqrt(covariances[i, i]),
@@ -96,34 +107,36 @@ def _describe(points: Points) -> Results:
 def _fit(points: Points, level: float) -> Results:
     u, v, count = points.u, points.v, points.count
     origin_x, origin_y = points.origin
-    n, scale = count * len(u), np.abs(u).max()
-    q, upper = np.linalg.qr(np.column_stack([np.ones_like(u), u / scale]))
-    effects = q.T @ v
-    df = n - upper.shape[1]
+    n, scale = count * len(u), np.abs(u).max(axis=0)
+    # NumPy wants the sets of points along the first axis, so each array is turned on the way.
+    q, upper = np.linalg.qr(np.array([np.ones_like(u), u / scale]).T)
+    effects = (q.mT @ v.T[..., None])[..., 0].T
+    df = n - upper.shape[-1]
     explained = count * effects[1] ** 2
-    unexplained = count * np.linalg.norm(v - q @ effects) ** 2
-    total = n * v.var()
+    unexplained = count * np.square(v - (q @ effects.T[..., None])[..., 0].T).sum(axis=0)
+    total = n * v.var(axis=0)
     sigma = np.sqrt(unexplained / df)
     t_critical = np.sqrt(special.fdtri(1, df, level))
 
     def contrast(height: float, run: float) -> tuple[float, float]:
         """The estimate and standard error of any combination of the line's two coefficients."""
-        weights = np.linalg.solve(upper.T, [height, run / scale])
-        return weights @ effects, sigma * np.linalg.norm(weights) / np.sqrt(count)
+        combination = np.array(np.broadcast_arrays(height, run / scale)).T
+        weights = np.linalg.solve(upper.mT, combination[..., None])[..., 0].T
+        return (weights * effects).sum(axis=0), sigma * np.hypot(*weights) / np.sqrt(count)
 
     def test(name: str, estimate: float, se: float) -> Results:
         t = np.divide(estimate, se)
         return {name: estimate, f"t_{name}": t, f"p_{name}": special.fdtrc(1, df, t**2)}
 
     def interval(name: str, estimate: float, se: float) -> Results:
-        lower, higher = estimate + np.array([-1, 1]) * t_critical * se
+        lower, higher = (estimate + side * t_critical * se for side in (-1, 1))
         return {f"se_{name}": se, f"{name}_lower": lower, f"{name}_upper": higher}
 
     slope, se_slope = contrast(0, 1)
     at_zero, se_intercept = contrast(1, -origin_x)
     at_x0, se_mean = contrast(1, points.u0)
     # r is the slope of the standardised variables.
-    r, se_r = np.array([slope, se_slope]) * u.std() / v.std()
+    r, se_r = np.array([slope, se_slope]) * u.std(axis=0) / v.std(axis=0)
     z_critical, se_z = np.sqrt(2) * special.erfinv(level), np.power(n - 3, -0.5)
     # Fisher's interval by the addition rule for tanh, without leaving the scale of r.
     reach = np.tanh(z_critical * se_z)
