@@ -9,7 +9,7 @@ from typing import Protocol
 
 from tutor.algebra.arithmetic import Undefined, evaluate
 from tutor.algebra.figures import rounded, shown
-from tutor.algebra.tree import Relation, equation
+from tutor.algebra.tree import Relation, Symbol, equation
 from tutor.data.sources import Sample
 from tutor.documents.model import Block, Document, Math, Paragraph, Table
 from tutor.marking.formulas import mark_formula
@@ -27,9 +27,19 @@ from tutor.stats.working import Step, work
 MOST_ROWS = 30
 
 
+@dataclass(frozen=True)
+class Option:
+    """One of a choice's options. `slip` names the misconception behind a wrong one."""
+
+    text: str
+    reply: str
+    right: bool
+    slip: str = ""
+
+
 class Question(Protocol):
     def prompt(self) -> Document:
-        """Any figures, and last a paragraph that asks."""
+        """Any figures, and a strong paragraph that asks."""
 
     def prepare(self) -> None: ...
 
@@ -55,14 +65,42 @@ class Worksheet:
     def marker(self) -> Marker:
         return Marker(self.analysis)
 
+    def figures(self) -> Document:
+        """All that the parts start from, apart from each other's answers."""
+        known = (name for each in self.asked for name in NumberQuestion(self, each).method[0])
+        return _figures(self.analysis, [n for n in dict.fromkeys(known) if n not in self.asked], 7)
 
-def _why(graph: Graph, name: str) -> Document:
+    def clashes(self) -> int:
+        """How many slips, in the steps that the student takes, land among the honest answers."""
+        total = 0
+        for name in self.asked:
+            reach = self.marker.reach(name)
+            steps = {formula.quantity for formula in NumberQuestion(self, name).method[1]}
+            if slips := [each.value for each in reach.slips if each.at in steps]:
+                low, high = reach.honest[3].span
+                total += sum(low <= value <= high for value in slips)
+        return total
+
+
+def _figures(analysis: Analysis, names: list[str], digits: int) -> Document:
+    blocks: Document = []
+    single = [name for name in names if not analysis.graph[name].column]
+    if isinstance(analysis.source, Sample) and single != names:
+        blocks.append(rows_table(analysis.source))
+    return [*blocks, given_figures(analysis, single, digits)] if single else blocks
+
+
+def worked_step(analysis: Analysis, step: Step) -> Math:
+    return Math(step.chain, unit_of(analysis.graph[step.quantity], analysis.study), stacked=True)
+
+
+def reason(graph: Graph, name: str) -> Document:
     if graph[name].why:
         return derive(graph[name].why).document()
-    return [Paragraph(f"This one is a definition, with nothing to derive. {_idea(graph, name)}")]
+    return [Paragraph(f"This one is a definition, with nothing to derive. {idea(graph, name)}")]
 
 
-def _idea(graph: Graph, name: str) -> str:
+def idea(graph: Graph, name: str) -> str:
     return f"{capitalised(graph[name].title)}: {graph[name].meaning}."
 
 
@@ -72,7 +110,7 @@ class NumberQuestion:
     name: str
 
     @cached_property
-    def _method(self) -> tuple[list[str], list[Formula]]:
+    def method(self) -> tuple[list[str], list[Formula]]:
         """The figures that the student starts from, and the formulas from there."""
         analysis, asked = self.sheet.analysis, self.sheet.asked
         plan, known = dict(analysis.plan), {*analysis.given, *asked[: asked.index(self.name)]}
@@ -87,28 +125,39 @@ class NumberQuestion:
     @cached_property
     def _steps(self) -> list[Step]:
         graph = self.sheet.analysis.graph
-        formulas = [f for f in self._method[1] if not graph[f.quantity].column]
+        formulas = [f for f in self.method[1] if not graph[f.quantity].column]
         return [work(self.sheet.analysis, formula) for formula in formulas]
 
-    def prompt(self) -> Document:
-        analysis, quantity = self.sheet.analysis, self.sheet.analysis.graph[self.name]
-        blocks: list[Block] = []
-        figures = [name for name in self._method[0] if not analysis.graph[name].column]
-        if isinstance(analysis.source, Sample) and figures != self._method[0]:
-            blocks.append(_rows(analysis.source))
-        if figures:
-            blocks.append(given_figures(analysis, figures, self._digits()))
-        at = (
-            f" at X = {shown(analysis['at'], 15)}"
-            if "at" in needed(analysis.plan, [self.name])
-            else ""
+    def figures(self) -> Document:
+        return _figures(self.sheet.analysis, self.method[0], self._digits())
+
+    @property
+    def wording(self) -> str:
+        analysis = self.sheet.analysis
+        title = analysis.graph[self.name].title.replace(" at the chosen X", "")
+        rests_on = needed(analysis.plan, [self.name])
+        places = [
+            f"{axis} = {shown(analysis[name], 15)}"
+            for axis, name in (("X", "at"), ("Y", "observed"))
+            if name in rests_on
+        ]
+        verb = (
+            "are" if title.startswith(("the concordant", "the discordant", "the pairs")) else "is"
         )
-        title = quantity.title.replace(" at the chosen X", "")
-        return [*blocks, Paragraph(f"What is {title}{at}?", "strong")]
+        return f"What {verb} {title}{' at ' * bool(places)}{', '.join(places)}?"
+
+    def prompt(self) -> Document:
+        return [*self.figures(), Paragraph(self.wording, "strong")]
+
+    def started(self) -> Document:
+        """The working, with the last step left for the student to finish."""
+        *before, last = self._steps
+        done = [Math(equation(s.symbol, s.formula, *s.lines[:1], s.result)) for s in before]
+        return [*done, Math(equation(last.symbol, last.formula, Symbol("?", "?")))]
 
     def _digits(self) -> int:
         """Enough that the figures as shown lead to the answer."""
-        analysis, (known, formulas) = self.sheet.analysis, self._method
+        analysis, (known, formulas) = self.sheet.analysis, self.method
         exact = analysis[self.name]
         for digits in count(7):
             values = {n: analysis.values[n] for n in known}
@@ -147,7 +196,7 @@ class NumberQuestion:
             formulas.append(
                 Paragraph("Use a table, or type these functions here: help lists them.")
             )
-        ladder = [[Paragraph(_idea(graph, self.name) + first)], formulas]
+        ladder = [[Paragraph(idea(graph, self.name) + first)], formulas]
         if last.lines:
             numbers_in = Math(equation(last.symbol, last.formula, last.lines[0]), stacked=True)
             ladder.append([*map(self._worked, before), numbers_in])
@@ -158,20 +207,17 @@ class NumberQuestion:
         return ladder  # type: ignore[return-value]
 
     def why(self) -> Document:
-        return _why(self.sheet.analysis.graph, self.name)
+        return reason(self.sheet.analysis.graph, self.name)
 
     def solution(self) -> Document:
         given = given_figures(self.sheet.analysis, [self.name], 7)
         return [*map(self._worked, self._steps)] or [given]
 
     def _worked(self, step: Step) -> Block:
-        analysis = self.sheet.analysis
-        return Math(
-            step.chain, unit_of(analysis.graph[step.quantity], analysis.study), stacked=True
-        )
+        return worked_step(self.sheet.analysis, step)
 
 
-def _rows(sample: Sample) -> Table:
+def rows_table(sample: Sample) -> Table:
     pairs = zip(sample.decimals["x"], sample.decimals["y"], strict=True)
     rows = tuple((str(i), shown(x, 15), shown(y, 15)) for i, (x, y) in enumerate(pairs, 1))
     return Table(("i", f"X: {sample.study.x.label}", f"Y: {sample.study.y.label}"), rows)
@@ -197,12 +243,12 @@ class FormulaQuestion:
         graph = self.analysis.graph
         symbols = listed([graph[name].symbol for name in graph.formula(self.name).inputs])
         return [
-            [Paragraph(_idea(graph, self.name))],
+            [Paragraph(idea(graph, self.name))],
             [Paragraph(f"It can be written with {symbols}.")],
         ]
 
     def why(self) -> Document:
-        return _why(self.analysis.graph, self.name)
+        return reason(self.analysis.graph, self.name)
 
     def solution(self) -> Document:
         graph = self.analysis.graph

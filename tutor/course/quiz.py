@@ -1,28 +1,58 @@
 """A quiz: questions in order, with hints, reasons and as many tries as it takes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from importlib import import_module
+from time import time
 
+from tutor.algebra.spelling import visible
+from tutor.course.choices import ChoiceQuestion, pieces
 from tutor.course.dialogue import calculator
 from tutor.course.questions import FormulaQuestion, NumberQuestion, Question, Worksheet
-from tutor.course.variants import simulate
-from tutor.data.sources import Source
-from tutor.documents.model import Document, Heading, Paragraph
+from tutor.course.record import Entry, Record
+from tutor.course.variants import Population, clearest
+from tutor.data.sources import Sample, Source
+from tutor.documents.model import Block, Document, Heading, Paragraph
 from tutor.errors import InputError
 from tutor.marking.verdict import Mark
 from tutor.stats.analysis import Analysis
+from tutor.stats.pictures import picture
 from tutor.stats.solution import questions, unanswerable
 from tutor.stats.wording import heading
 
 USUAL = ("slope", "intercept", "r", "se_r", "t_r", "p_r", "ss_regression", "ss_residual", "f")
 HELP = """Type a number, or the arithmetic that gives it: 13.01/1.222, or sqrt(0.715/22).
   hint   a nudge, and a plainer one each time
+  steps  break the question into smaller ones
   why    where the formula comes from
+  plot   draw the data
+  again  show the question again
   calc   arithmetic that is not your answer: calc 2*t_tail(2.96, 22)
   skip   show the working, and move on
-  quit   end the quiz
+  quit   stop
 The functions are sqrt, abs, ln, log10, exp, tanh, atanh, t_tail(t, df), f_tail(f, df1, df2), \
 z_tail(z), t_quantile(p, df) and z_quantile(p). A tail is the area above the value."""
+# Whatever can be read off a drawn line.
+_ON_THE_LINE = {"slope", "intercept", "prediction", "residual"}
+
+
+@dataclass
+class Task:
+    """A question in its setting. `entry` says how the record is to file its answers."""
+
+    question: Question
+    entry: Entry
+    prompt: Document
+    analysis: Analysis | None = None
+    # What was shown before the prompt, an author's own first hint, and the explanation.
+    scene: Document = field(default_factory=list)
+    hint: str = ""
+    after: Document = field(default_factory=list)
+    # A prediction has one go and is never marked. A question in a test has one try.
+    is_prediction: bool = False
+    one_try: bool = False
+    # Whether its first attempt is still to come. It is not, after a break in mid-question.
+    fresh: bool = True
 
 
 @dataclass
@@ -30,52 +60,69 @@ class Progress:
     """How one question has gone."""
 
     attempts: list[Mark] = field(default_factory=list)
-    hints: int = 0
-
-    @property
-    def right(self) -> bool:
-        return any(mark.credit for mark in self.attempts)
+    helped: bool = False
+    right: bool = False
 
     @property
     def unaided(self) -> bool:
-        return self.right and len(self.attempts) == 1 and not self.hints
+        return self.right and len(self.attempts) == 1 and not self.helped
 
 
 class Quiz:
-    def __init__(self, introduction: Document, questions: Sequence[Question]) -> None:
-        self._introduction, self._questions = introduction, questions
+    """Its script holds tasks and things to say, and is read only as far as the student has got."""
+
+    # Whether two wrong answers break a question into steps, without the student's asking.
+    breaks_up = False
+
+    def __init__(self, script: Iterable[Task | Block], record: Record | None = None) -> None:
+        self._script, self._record = iter(script), record
         self.done: list[Progress] = []
-        self._now = Progress()
-        self._left = False
+        self.task: Task | None = None
+        self._pieces: list[Question] = []
+        self._now, self._hints, self._left = Progress(), 0, False
+        self._opening = self._next()
 
     @property
     def finished(self) -> bool:
-        return self._left or len(self.done) == len(self._questions)
+        return self._left or self.task is None
 
     @property
     def commands(self) -> list[str]:
-        return ["hint", "why", "calc", "skip", "help", "quit"]
+        return ["hint", "steps", "why", "plot", "calc", "skip", "help", "quit"]
 
     @property
     def status(self) -> str:
-        return f"{sum(each.right for each in self.done)} of {len(self.done)} so far" * bool(
-            self.done
-        )
+        right = sum(each.right for each in self.done)
+        return f"{right} of {len(self.done)} so far" * bool(self.done)
 
     @property
-    def _question(self) -> Question:
-        return self._questions[len(self.done)]
+    def question(self) -> Question:
+        assert self.task
+        return self._pieces[0] if self._pieces else self.task.question
 
     def opening(self) -> Document:
-        advice = Paragraph(
-            "Answer with a number or arithmetic. Type hint, why, skip, help or quit.", "quiet"
-        )
-        return [*self._introduction, advice, *self._ask()]
+        return [*self._notices(), *self._opening]
 
     def prepare(self) -> None:
-        self._question.prepare()
+        self.question.prepare()
+        if self.task and self.task.analysis:
+            import_module("tutor.documents.sketches")
 
     def reply(self, line: str) -> Document:
+        said = self._respond(line)
+        return [*self._notices(), *said]
+
+    def closing(self) -> Document:
+        right, unaided = (sum(getattr(each, k) for each in self.done) for k in ("right", "unaided"))
+        left = bool(self.task) + self._remaining()
+        score = f"{right} of {len(self.done)} right, {unaided} at the first try without a hint."
+        return [Paragraph(score + f" {left} not reached." * bool(left), "strong")]
+
+    def _remaining(self) -> int:
+        return sum(isinstance(each, Task) for each in self._script)
+
+    def _respond(self, line: str) -> Document:
+        assert self.task
         word, _, rest = line.strip().partition(" ")
         match word.lower(), rest:
             case "", _:
@@ -89,47 +136,147 @@ class Quiz:
                 return []
             case "hint", "":
                 return self._hint()
+            case "steps", "":
+                return self._break_up() or [Paragraph("This is a single step. Try hint.")]
             case "why", "":
-                return [*self._question.why(), *self._ask()]
+                return [*self.question.why(), *self._ask()]
+            case "plot", "":
+                return self._plot(self.task.analysis)
+            case "again", "":
+                return [*self.task.scene, *self._ask()]
             case "skip", "":
-                return [*self._question.solution(), *self._advance()]
-        return self._answer(line)
+                self._now.helped = True
+                self._keep("skip", closes=True)
+                return [*self.question.solution(), *self._advance()]
+        return self._answer(self.task, line)
 
-    def closing(self) -> Document:
-        right, unaided = (sum(getattr(each, k) for each in self.done) for k in ("right", "unaided"))
-        left = len(self._questions) - len(self.done)
-        score = f"{right} of {len(self.done)} right, {unaided} at the first try without a hint."
-        return [Paragraph(score + f" {left} not reached." * bool(left), "strong")]
-
-    def _answer(self, typed: str) -> Document:
-        mark = self._question.mark(typed)
+    def _answer(self, task: Task, typed: str) -> Document:
+        mark = self.question.mark(typed)
+        if task.is_prediction and mark.is_attempt:
+            self._keep("predicted", typed, closes=True)
+            said = mark.message.removeprefix("Not yet. ")
+            if mark.credit:
+                return [Paragraph("✓ Well predicted.", "good"), *self._advance()]
+            return [Paragraph(f"Not quite. {said}", "bad"), *self._advance()]
+        closes = mark.credit or (mark.is_attempt and task.one_try)
+        self._keep(mark.verdict, typed, mark.slips, closes, counts=mark.is_attempt)
         if mark.is_attempt:
             self._now.attempts.append(mark)
-        if mark.credit:
-            return [*mark.document(), *self._advance()]
-        stuck = mark.is_attempt and len(self._now.attempts) == 2
-        return [
-            *mark.document(),
-            *[Paragraph("Try hint, or skip to see the working.", "quiet")] * stuck,
-        ]
+        if closes:
+            self._now.right = mark.credit and len(self._pieces) < 2
+            working = [] if mark.credit else self.question.solution()
+            return [*mark.document(), *working, *self._advance()]
+        if not mark.is_attempt or len(self._now.attempts) != 2:
+            return mark.document()
+        advice: Document = [Paragraph("Try hint, or skip to see the working.", "quiet")]
+        if isinstance(self.question, ChoiceQuestion):
+            advice = []
+        return [*mark.document(), *((self.breaks_up and self._break_up()) or advice)]
 
     def _hint(self) -> Document:
-        ladder = self._question.hints()
-        self._now.hints += 1
-        if self._now.hints > len(ladder):
+        assert self.task
+        own: list[Document] = [[Paragraph(self.task.hint)]] * bool(self.task.hint)
+        ladder = own * (not self._pieces) + self.question.hints()
+        self._hints += 1
+        self._help()
+        if self._hints > len(ladder):
             return [Paragraph("That was the last hint. Type skip to see the answer.")]
-        return ladder[self._now.hints - 1]
+        return ladder[self._hints - 1]
+
+    def _break_up(self) -> Document:
+        if self._pieces or not (smaller := pieces(self.question)):
+            return []
+        self._help()
+        self._pieces, self._hints = smaller, 0
+        return [Paragraph(f"Take it in {len(smaller)} smaller steps."), *self._ask()]
+
+    def _plot(self, analysis: Analysis | None) -> Document:
+        """The points alone, or else a line with nothing on it that is still to be asked."""
+        if analysis is None:
+            return [Paragraph("This question has no data to draw.")]
+        if isinstance(analysis.source, Sample):
+            return [picture(analysis, "points"), *self._ask()]
+        sheet = getattr(self.question, "sheet", None)
+        ahead = {*sheet.asked} - sheet.answers.keys() if sheet else _ON_THE_LINE
+        if ahead & _ON_THE_LINE or not all(n in analysis for n in ("slope", "mean_y", "sd_x")):
+            return [
+                Paragraph(
+                    "Only a summary is given, so there are no points to draw. "
+                    "`tutor quiz --seed 1` sets a simulated sample, which has them."
+                )
+            ]
+        return [picture(analysis, "scatter"), *self._ask()]
+
+    def _help(self) -> None:
+        """Asking for help counts as a missed first attempt."""
+        if not self._now.helped:
+            self._keep("hint")
+        self._now.helped = True
+
+    def _keep(
+        self,
+        verdict: str,
+        typed: str = "",
+        slips: tuple[str, ...] = (),
+        closes: bool = False,
+        counts: bool = True,
+    ) -> None:
+        task = self.task
+        assert task
+        first = task.fresh and counts and not task.is_prediction
+        task.fresh &= not counts
+        entry = replace(
+            task.entry,
+            typed=visible(typed.strip())[:200],
+            verdict=verdict,
+            slips=" ".join(slips),
+            first=first,
+            done=closes and len(self._pieces) < 2,
+            time=time(),
+        )
+        if len(self._pieces) > 1:
+            entry = replace(entry, quantity=getattr(self.question, "name", entry.quantity))
+        self._store(entry)
+
+    def _store(self, entry: Entry) -> None:
+        if self._record:
+            self._record.add(entry)
+
+    def _notices(self) -> Document:
+        return [Paragraph(text, "bad") for text in self._record.notices()] if self._record else []
 
     def _advance(self) -> Document:
-        self.done.append(self._now)
-        self._now = Progress()
-        return [] if self.finished else self._ask()
+        assert self.task
+        self._pieces, self._hints = self._pieces[1:], 0
+        if self._pieces:
+            return self._ask()
+        if not self.task.is_prediction:
+            self.done.append(self._now)
+        return [*self.task.after, *self._next()]
+
+    def _next(self) -> Document:
+        said: Document = []
+        self.task, self._pieces, self._hints, self._now = None, [], 0, Progress()
+        for each in self._script:
+            if isinstance(each, Task):
+                self.task = each
+                return [*said, *each.prompt]
+            said.append(each)
+        return said
 
     def _ask(self) -> Document:
-        *figures, question = self._question.prompt()
-        assert isinstance(question, Paragraph)
-        place = f"{len(self.done) + 1} of {len(self._questions)}."
-        return [*figures, replace(question, text=f"{place} {question.text}")]
+        assert self.task
+        return self.question.prompt() if self._pieces else self.task.prompt
+
+
+def numbered(prompt: Document, place: str) -> Document:
+    """With `place` in front of the paragraph that asks."""
+    return [
+        replace(block, text=f"{place} {block.text}".strip())
+        if isinstance(block, Paragraph) and block.tone == "strong"
+        else block
+        for block in prompt
+    ]
 
 
 def quiz(
@@ -137,26 +284,42 @@ def quiz(
     ask: str | Iterable[str] | None = None,
     seed: int | None = None,
     formulas: bool = False,
+    record: Record | None = None,
     **choices: object,
 ) -> Quiz:
     """A walk through one problem. With `formulas`, each is asked for before its value."""
-    analysis = Analysis(source if seed is None else simulate(source, seed), **choices)
-    study = analysis.study
-    wanted = questions(analysis.graph, ask if ask is not None else study.quiz or USUAL)
-    asked = [name for name in wanted if name in analysis and not analysis.why_undefined(name)]
-    if ask is None:
-        asked = [name for name in asked if name not in analysis.given]
+    if ask is not None and not isinstance(ask, str):
+        ask = list(ask)
+
+    def worksheet(data: Source) -> Worksheet:
+        analysis = Analysis(data, **choices)
+        usual = [name for name in data.study.quiz or USUAL if name not in analysis.given]
+        wanted = questions(analysis.graph, usual if ask is None else ask) if ask or usual else []
+        return Worksheet(analysis, [n for n in wanted if not unanswerable(analysis, [n])])
+
+    if seed is None:
+        sheet = worksheet(source)
+    else:
+        samples = Population(source).samples(seed, label=f"simulated, seed {seed}")
+        sheet = clearest(map(worksheet, samples), Worksheet.clashes)
+    analysis, study = sheet.analysis, sheet.analysis.study
+    wanted = questions(analysis.graph, study.quiz or USUAL if ask is None else ask)
     left_out = unanswerable(analysis, wanted)
-    if not asked:
+    if not sheet.asked:
         raise InputError(" ".join(["There is nothing to ask.", *left_out]))
-    sheet = Worksheet(analysis, asked)
-    parts: list[Question] = []
-    for name in asked:
+    parts: list[NumberQuestion | FormulaQuestion] = []
+    for name in sheet.asked:
         if formulas and analysis.graph[name].formula:
             parts.append(FormulaQuestion(analysis, name))
         parts.append(NumberQuestion(sheet, name))
     about = [study.story, study.source and f"Source: {study.source}", study.provenance]
-    introduction: Document = [Heading(heading(study))]
+    script: list[Task | Block] = [Heading(heading(study))]
     if text := "\n".join(filter(None, [*about, *left_out * (ask is not None)])):
-        introduction.append(Paragraph(text))
-    return Quiz(introduction, parts)
+        script.append(Paragraph(text))
+    advice = "Answer with a number or arithmetic. Type hint, why, skip, help or quit."
+    script.append(Paragraph(advice, "quiet"))
+    for index, part in enumerate(parts):
+        entry = Entry(problem=visible(heading(study)), part=index, quantity=part.name)
+        prompt = numbered(part.prompt(), f"{index + 1} of {len(parts)}.")
+        script.append(Task(part, entry, prompt, analysis))
+    return Quiz(script, record)

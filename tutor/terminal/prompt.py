@@ -1,5 +1,6 @@
 """Reading lines, from a person at a terminal or from a pipe, and holding a dialogue."""
 
+import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from prompt_toolkit.history import History
 
     from tutor.course.dialogue import Dialogue
+    from tutor.documents.model import Document
 
 # Longer than any line that can be read, so that an endless one is never held in memory.
 _LONGEST = 100_000
@@ -38,6 +40,7 @@ def typed_lines(
     toolbar: Callable[[], tuple[str, str]],
     completer: "Completer",
     history: "History | None" = None,
+    menu_rows: int = 3,
 ) -> Iterator[str]:
     """Ctrl-C drops the line, and Ctrl-D ends."""
     from prompt_toolkit import PromptSession
@@ -52,7 +55,7 @@ def typed_lines(
         history=history,
         completer=completer,
         complete_while_typing=False,
-        reserve_space_for_menu=3,
+        reserve_space_for_menu=menu_rows,
         bottom_toolbar=bar,
     )
     while True:
@@ -76,20 +79,49 @@ def meanwhile(work: Callable[[], object]) -> Thread:
     return thread
 
 
-def converse(dialogue: "Dialogue") -> None:
-    show(dialogue.opening())
+def _page(document: "Document") -> bool:
+    """Show it a screenful at a time. False if the student quits on the way."""
+    from prompt_toolkit import PromptSession
+
+    from tutor.terminal.pages import pages
+
+    # A blank line, the prompt and the toolbar take the rest.
+    rows = max(12, shutil.get_terminal_size().lines - 3)
+    for index, page in enumerate(pages(document, writer(), rows)):
+        if index:
+            try:
+                typed = PromptSession[str](erase_when_done=True).prompt("\nPress Enter to go on. ")
+            except (EOFError, KeyboardInterrupt):
+                return False
+            if typed.strip().lower() in ("quit", "exit", "q"):
+                return False
+            click.echo()
+        click.echo(page)
+    return True
+
+
+def converse(dialogue: "Dialogue", paged: bool = False) -> None:
+    """Only a person at a terminal is ever `paged`: a pipe gives one line to each question."""
+
+    def tell(document: "Document") -> bool:
+        if paged and is_interactive():
+            return _page(document)
+        show(document)
+        return True
+
+    listening = tell(dialogue.opening())
     lines = piped_lines("› ")
     if is_interactive():
         from prompt_toolkit.completion import WordCompleter
 
-        words = WordCompleter(lambda: dialogue.commands)
-        lines = typed_lines("› ", lambda: (" · ".join(dialogue.commands), dialogue.status), words)
-    while not dialogue.finished:
+        def toolbar() -> tuple[str, str]:
+            return " · ".join(dialogue.commands), dialogue.status
+
+        lines = typed_lines("› ", toolbar, WordCompleter(lambda: dialogue.commands), menu_rows=0)
+    while listening and not dialogue.finished:
         preparing = meanwhile(dialogue.prepare)
         line = next(lines, None)
         preparing.join()
-        if line is None:
-            break
-        show(dialogue.reply(line))
+        listening = line is not None and tell(dialogue.reply(line))
     click.echo()
     show(dialogue.closing())

@@ -1,5 +1,6 @@
 """Commands that set a problem."""
 
+from contextlib import closing
 from typing import Any
 
 import click
@@ -25,7 +26,9 @@ from tutor.terminal.options import (
 def quiz(source: str | None, **options: Any) -> None:
     """Work a problem yourself, with hints and marking."""
     from tutor.course.quiz import quiz
+    from tutor.course.record import Record
     from tutor.terminal.prompt import converse
 
     data = open_source(source, options, default="lions")
-    converse(quiz(data, **options))
+    with closing(Record()) as record:
+        converse(quiz(data, record=record, **options))

@@ -1,0 +1,59 @@
+"""Slips that a learner repeats, and the problems that give a chance to put them right."""
+
+from functools import cache
+
+from tutor.course.learner import Learner
+from tutor.course.library import misconceptions
+from tutor.course.problem import Problem
+from tutor.marking.numbers import BARE_PERCENT, WRONG_SIGN
+from tutor.stats.graph import graph
+
+
+@cache
+def slips() -> dict[str, dict[str, str]]:
+    """For each slip, its reply at each quantity where it can be made."""
+    found: dict[str, dict[str, str]] = {}
+    for quantity in (*graph("", "ln"), *graph("", "log10")):
+        for slip in quantity.slips:
+            found.setdefault(slip.name, {})[quantity.name] = slip.reply
+    return found | {slip.name: {"": slip.reply} for slip in (WRONG_SIGN, BARE_PERCENT)}
+
+
+def reminder(slip: str, quantity: str = "") -> str:
+    """What went wrong, in words that stand on their own."""
+    if known := misconceptions().get(slip):
+        return f"“{known.claim}” Not so. {known.reply}"
+    replies = slips().get(slip, {"": slip})
+    quantity = quantity if quantity in replies else next(iter(replies))
+    title = (graph("", "ln").quantities.get(quantity) or graph()["n"]).title
+    return f"For {title} you were told: “{replies[quantity]}”" if quantity else replies[quantity]
+
+
+def targets(problem: Problem, slip: str, quantity: str) -> set[int]:
+    """The parts in which the slip could be made. A general one is sought where it last was."""
+    places = slips().get(slip, {})
+    return {
+        index
+        for index, part in enumerate(problem.parts)
+        if any(claim.misconception == slip and not claim.when for claim in part.options)
+        or (part.ask and (part.ask in places or ("" in places and part.ask == quantity)))
+    }
+
+
+def aimed_at(learner: Learner) -> tuple[str, str] | None:
+    """The most repeated slip, and a problem for it: one on a skill already met, if there is one."""
+    library = learner.library
+    recency = {name: index for index, name in enumerate(learner.seeds)}
+
+    def rank(slip: str, name: str) -> tuple[bool, bool, bool, int]:
+        problem = library.problems[name]
+        is_new = library.taught_in.get(problem.skill) not in learner.finished
+        elsewhere = all(part.ask != learner.slipped_at[slip] for part in problem.parts)
+        return is_new, slip not in problem.aims, elsewhere, recency.get(name, -1)
+
+    for slip, count in learner.habits.most_common():
+        at = learner.slipped_at[slip]
+        names = [name for name, each in library.problems.items() if targets(each, slip, at)]
+        if count >= 2 and names:
+            return slip, min(names, key=lambda name: rank(slip, name))
+    return None
