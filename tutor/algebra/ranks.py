@@ -20,8 +20,8 @@ SPEARMAN_EXACT, SPEARMAN_SERIES, KENDALL_EXACT = 9, 1290, 49
 def rank(column: Floats) -> Floats:
     """Tied values share the mean of the places that they fill."""
     _, group, sizes = np.unique(column, return_inverse=True, return_counts=True)
-    middles: Floats = np.cumsum(sizes) - (sizes - 1) / 2
-    return middles[group].reshape(column.shape)
+    middles = np.cumsum(sizes) - (sizes - 1) / 2
+    return np.asarray(middles[group], float).reshape(column.shape)
 
 
 def place(column: Floats) -> Floats:

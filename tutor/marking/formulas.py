@@ -26,16 +26,7 @@ def mark_formula(key: str, answer: str, transform_x: str = "", transform_y: str 
         transform_y = transform_y or "ln"
     scales = (transform_x, transform_y)
     formulas, worlds = graph(*scales), _worlds(*scales)
-    try:
-        target = (
-            formulas.symbol(key)
-            if key in formulas.quantities
-            else read(key, notation.vocabulary(*scales)).sides[-1]
-        )
-    except Unreadable as error:
-        raise InputError(f"The key must be a quantity or a formula. {error}") from None
-    if (wanted := _values(worlds, target)) is None:
-        raise InputError(f"The key {key} has no value on ordinary data. Check it.")
+    target, wanted = _key(key, scales)
     try:
         typed = _formula(str(answer), target, scales)
         if all(isinstance(value, Decimal) for value in wanted):
@@ -52,13 +43,14 @@ def mark_formula(key: str, answer: str, transform_x: str = "", transform_y: str 
     if all(agreement := list(map(same, values, wanted))):
         return Mark("correct", f"Correct. {reading.strip()}")
     name = target.name if isinstance(target, Symbol) and target.name in formulas.quantities else ""
-    wrong = [
-        (slip, formulas.formula(name, slip.formula).expr)
-        for slip in (formulas[name].slips if name else ())
-    ]
+    wrong = (
+        {slip: formulas.formula(name, slip.formula).expr for slip in formulas[name].slips}
+        if name
+        else {}
+    )
     fits = [
         (slip, name)
-        for slip, expr in [*wrong, (WRONG_SIGN, Apply("neg", (target,)))]
+        for slip, expr in (wrong | {WRONG_SIGN: Apply("neg", (target,))}).items()
         if (slipped := _values(worlds, expr)) and all(map(same, values, slipped))
     ]
     if fits:
@@ -67,6 +59,20 @@ def mark_formula(key: str, answer: str, transform_x: str = "", transform_y: str 
         return Mark("wrong", f"{reading}Not yet. The size is right, but it can get the sign wrong.")
     sometimes = " It holds for some data, but not for all." * any(agreement)
     return Mark("wrong", f"{reading}Not yet.{sometimes} Check it against what you meant.")
+
+
+def _key(key: str, scales: tuple[str, str]) -> tuple[Expr, list[Any]]:
+    """The key as an expression, and its value on each sample."""
+    try:
+        is_name = key in graph(*scales).quantities
+        target = (
+            graph(*scales).symbol(key)
+            if is_name
+            else read(key, notation.vocabulary(*scales)).sides[-1]
+        )
+        return target, [world(target) for world in _worlds(*scales)]
+    except Unreadable as error:
+        raise InputError(f"The key must be a quantity or a formula. {error}") from None
 
 
 def _formula(answer: str, target: Expr, scales: tuple[str, str]) -> Expr:

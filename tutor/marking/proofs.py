@@ -21,30 +21,31 @@ _TRUE_WORLDS = [World(sample) for sample in SAMPLES]
 
 def counter_example(line: Relation) -> str:
     """Figures for which the line is false under the premises, or "" if it is true."""
-    for world in _TRUE_WORLDS:
-        for left, sign, right in line.links():
-            try:
-                first, second = np.broadcast_arrays(
-                    np.array([world(left)]), np.array([world(right)])
-                )
-            except TooLarge:
-                raise
-            except Undefined as error:
-                return f"{_data(world, left, right)}, it cannot be worked out. {error}"
-            for row, pair in enumerate(zip(first.ravel(), second.ravel(), strict=True), 1):
-                if not _holds(pair[0], sign, pair[1]):
-                    where = f"in row {row} " * (first.size > 1)
-                    # Enough digits to tell the two apart.
-                    digits = next(
-                        (d for d in range(4, 20) if len({_neat(v, d) for v in pair}) > 1), 4
-                    )
-                    sides = (
-                        f"{as_unicode(e)} is {_neat(v, digits)}"
-                        for e, v in zip((left, right), pair, strict=True)
-                        if names(e)
-                    )
-                    outcome = " but ".join(sides) or "or any other data, it fails"
-                    return f"{_data(world, left, right)}, {where}{outcome}."
+    failures = (_failure(world, *link) for world in _TRUE_WORLDS for link in line.links())
+    return next(filter(None, failures), "")
+
+
+def _failure(world: World, left: Expr, sign: str, right: Expr) -> str:
+    try:
+        rows = list(np.broadcast(np.array(world(left)), np.array(world(right))))
+    except TooLarge:
+        raise
+    except Undefined as error:
+        return f"{_data(world, left, right)}, it cannot be worked out. {error}"
+    for row, (first, second) in enumerate(rows, 1):
+        if not _holds(first, sign, second):
+            # Enough digits to tell the two apart.
+            digits = next((d for d in range(4, 20) if _neat(first, d) != _neat(second, d)), 4)
+            sides = [
+                (side, value) for side, value in ((left, first), (right, second)) if names(side)
+            ]
+            found = " but ".join(f"{as_unicode(side)} is {_neat(v, digits)}" for side, v in sides)
+            where = f"in row {row} " * (len(rows) > 1)
+            return (
+                f"{_data(world, left, right)}, {where}{found}."
+                if sides
+                else "The two sides differ."
+            )
     return ""
 
 

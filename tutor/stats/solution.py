@@ -1,13 +1,13 @@
 """A worked solution: only the steps that the question needs, and then what they mean."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from tutor.algebra.figures import rounded
 from tutor.algebra.tree import Number, equation, uses
-from tutor.data.sources import Sample, Source, Summary
+from tutor.data.sources import FIGURES, Sample, Source, Summary
 from tutor.documents.model import Block, Document, Figures, Heading, Item, Math, Paragraph
 from tutor.documents.report import Report
 from tutor.errors import InputError
@@ -128,14 +128,14 @@ class Solution(Report):
         yield from (Paragraph(notes[name], "quiet") for name in self.names if name in notes)
 
 
-def given_figures(analysis: Analysis, names: Iterable[str], digits: int) -> Figures:
+def given_figures(analysis: Analysis, names: Collection[str], digits: int) -> Figures:
     graph = analysis.graph
-    order = sorted(names, key=lambda name: _GIVEN_ORDER.index(name) if name in _GIVEN_ORDER else 6)
+    choices = [name for name in ("at", "observed", "level") if name in names]
+    order = sorted(
+        names, key=[*FIGURES, *(q.name for q in graph if q.name not in choices), *choices].index
+    )
     pairs = ((graph.symbol(name), Number(rounded(analysis[name], digits))) for name in order)
     return Figures("Given", tuple(equation(*pair) for pair in pairs))
-
-
-_GIVEN_ORDER = ("n", "mean_x", "mean_y", *_CENTRED, "", "at", "observed", "level")
 
 
 def unanswerable(analysis: Analysis, names: Iterable[str]) -> list[str]:
@@ -175,49 +175,36 @@ def worked(
     missing = {name: lacking(analysis.values, name) for name in asked if name not in analysis}
     if missing and len(missing) == len(asked):
         raise InputError(" ".join(["Nothing can be worked out.", *unanswerable(analysis, missing)]))
-    wanted = [name for name in asked if name in analysis]
-    if analysis.study.y.transform:
-        wanted = _with_ways_back(analysis, wanted)
-    if any(map(analysis.why_undefined, wanted)):
+    # A prediction or limit on a transformed scale is followed by the same on the original.
+    wanted = [each for name in asked for each in (name, f"{name}_original") if each in analysis]
+    if undefined := {name: why for name in wanted if (why := analysis.why_undefined(name))}:
+        # A perfect fit has no tests, but it still has a line.
         wanted = [name for name in TOPICS["line"] if name in analysis] + wanted
-    order = needed(analysis.plan, wanted)
-    undefined = {
-        name: why
-        for name in order
-        if not analysis.graph[name].column and (why := analysis.why_undefined(name))
-    }
-    order = [name for name in _tidy(analysis, order) if name not in undefined]
-    formulas = [analysis.plan[name] for name in order if name in analysis.plan]
+    order: list[str] = []
+    formulas: list[Formula] = []
+
+    def reach(names: Iterable[str]) -> None:
+        new = [name for name in _in_order(analysis, names) if name not in order]
+        order.extend(new)
+        formulas.extend(analysis.plan[name] for name in new if name in analysis.plan)
+
+    reach(wanted)
     for route in routes:
-        inputs = [
-            name
-            for name in _tidy(analysis, needed(analysis.plan, route.inputs, order))
-            if name not in order
-        ]
-        formulas += [*(analysis.plan[name] for name in inputs if name in analysis.plan), route]
-        order += [*inputs, route.quantity]
+        reach(route.inputs)
+        formulas.append(route)
+        order += [route.quantity] * (route.quantity not in order)
     steps = tuple(work(analysis, formula, digits) for formula in formulas)
-    undefined = {
-        name: why
-        for name, why in undefined.items()
-        if not analysis.graph[name].helper or name in wanted
-    }
-    return Solution(
-        analysis, (*wanted,), steps, (*dict.fromkeys(order),), digits, missing, undefined
-    )
+    return Solution(analysis, tuple(wanted), steps, tuple(order), digits, missing, undefined)
 
 
-def _with_ways_back(analysis: Analysis, wanted: list[str]) -> list[str]:
-    """A prediction or a limit on a transformed scale is followed by the same on the original."""
-    return [each for name in wanted for each in (name, f"{name}_original") if each in analysis]
-
-
-def _tidy(analysis: Analysis, order: list[str]) -> list[str]:
-    """Without the columns. From rows, both means come before the table that needs them."""
-    shown = [name for name in order if not analysis.graph[name].column]
-    if "x" not in analysis.given:
-        return shown
-    first = [
-        name for name in ("n", "sum_x", "mean_x", "sum_y", "mean_y", *_CENTRED) if name in shown
+def _in_order(analysis: Analysis, wanted: Iterable[str]) -> list[str]:
+    """The wanted quantities and those that they rest on, where they have a value to show."""
+    names = [
+        name
+        for name in needed(analysis.plan, wanted)
+        if not analysis.graph[name].column and not analysis.why_undefined(name)
     ]
-    return first + [name for name in shown if name not in first]
+    # Both means come before the table of deviations, and the sums straight after it.
+    summary = ("n", "sum_x", "mean_x", "sum_y", "mean_y", *_CENTRED)
+    first = [name for name in summary if name in names and "x" in analysis.given]
+    return first + [name for name in names if name not in first]

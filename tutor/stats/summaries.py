@@ -72,9 +72,8 @@ def check_possible(values: Values) -> None:
             raise InputError(f"{name} is of no use without {listed(absent)}. Add that.")
     spreads = {"X": ("sd_x", "var_x", "sxx"), "Y": ("sd_y", "var_y", "syy", "ss_total")}
     for role, names in spreads.items():
-        for name in sorted(
-            names, key=lambda name: (name not in values.given, name[1:] != name[1] * 2)
-        ):
+        # Blame a given figure if there is one, and otherwise the first that was worked out.
+        for name in (each for each in (*values.given, *values.plan) if each in names):
             if (spread := values.get(name)) == 0:
                 raise constant(role, role)
             if spread is not None and spread < 0:

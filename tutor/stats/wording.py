@@ -24,10 +24,11 @@ def unit_of(quantity: Quantity, study: Study) -> str:
     parts = [(unit, power) for unit, power in zip((x, y), quantity.unit, strict=True) if power]
     if not all(unit for unit, _ in parts):
         return ""
-    squared = (f"{unit}²" if unit.isalpha() else f"({unit})²" for unit, _ in parts)
-    return "·".join(
-        square if power == 2 else unit for (unit, power), square in zip(parts, squared, strict=True)
-    )
+    return "·".join(unit if power == 1 else _squared(unit) for unit, power in parts)
+
+
+def _squared(unit: str) -> str:
+    return f"{unit}²" if unit.isalpha() else f"({unit})²"
 
 
 def p_value(p: Decimal, digits: int) -> str:

@@ -136,13 +136,10 @@ def _reductions(line: Expr, write: Writer) -> Iterator[Expr]:
 
 def _is_figure(expr: Expr, write: Writer) -> bool:
     """Whether nothing is left to do: it is a number, or a fraction that is written as such."""
-    if isinstance(expr, Apply):
-        return (
-            expr.op == "/"
-            and not any(isinstance(arg, Apply) for arg in expr.args)
-            and (write(evaluate(expr)) == expr)
-        )
-    return True
+    match expr:
+        case Apply("/", (Number(), Number())):
+            return write(evaluate(expr)) == expr
+    return not isinstance(expr, Apply)
 
 
 def _reduce(expr: Expr, write: Writer) -> Expr:
