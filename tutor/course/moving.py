@@ -45,10 +45,8 @@ class MovableLine:
         else:
             self._sample = simulate(source, 1 if seed is None else seed)
         self._fit = fit = Analysis(self._sample)
-        self._steps = {
-            "height": _round(fit["sd_y"] / 3),
-            "tilt": _round(fit["sd_y"] / fit["sd_x"] / 4),
-        }
+        self._units = _round(fit["sd_y"] / 3), _round(fit["sd_y"] / fit["sd_x"] / 4)
+        self._steps = dict(zip(("height", "tilt"), self._units, strict=True))
         self._pivot = _nearest(fit["mean_x"], _round(fit["sd_x"] / 10))
         self._a, self._b = self._candidate(1)
         self._latest = self._lowest = self._sum_of_squares()
@@ -65,9 +63,9 @@ class MovableLine:
         import_module("tutor.documents.sketches")
 
     def opening(self) -> Document:
-        why = [Paragraph(f"These points are simulated. {ATTACH}", "quiet")] * self._stands_in
+        why = [Paragraph(f"The points below are simulated. {ATTACH}", "quiet")] * self._stands_in
         first = self._screen("Make it as small as you can: up, down, steeper, flatter.")
-        return [Paragraph(HELP), *why, *first]
+        return [*why, Paragraph(HELP), *first]
 
     def reply(self, line: str) -> Document:
         text = " ".join(plain(line[:200]).lower().split()) or self._last_move
@@ -110,7 +108,7 @@ class MovableLine:
         if which == 3:
             return fit["intercept"], fit["slope"]
         miss = {1: 4, 2: 2}[which]
-        tilt, height = self._steps["tilt"], self._steps["height"]
+        height, tilt = self._units
         with precisely():
             b = _nearest(fit["slope"] - miss * tilt.copy_sign(fit["slope"]), tilt / 10)
             middle = _nearest(fit["mean_y"] + miss * height / 2, height / 10)

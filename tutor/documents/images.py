@@ -28,11 +28,15 @@ from tutor.documents.model import Layer, Plot
 from tutor.documents.scales import drawn, x_scale, y_scale
 
 # Lengths are in pixels.
-_DPI, _WIDTH, _HEIGHT, _BELOW, _LINE = 120, 720, 380, 62, 22
+_DPI, _WIDTH, _HEIGHT, _BELOW, _LINE, _DIGIT = 120, 720, 380, 62, 22, 11
 _SETTINGS: dict[Any, Any] = {
     "text.parse_math": False,
     "text.usetex": False,
     "font.size": 10,
+    # A user's own style, such as a notebook's dark one, must not hide or move anything.
+    **dict.fromkeys(["text.color", "axes.labelcolor", "axes.edgecolor"], "black"),
+    **dict.fromkeys(["xtick.color", "ytick.color"], "black"),
+    **dict.fromkeys(["axes.facecolor", "savefig.facecolor"], "white"),
     "svg.fonttype": "none",
     "svg.hashsalt": "tutor",
 }
@@ -68,7 +72,7 @@ def image(plot: Plot, form: Literal["svg", "png"]) -> bytes:
 
 class _Easel:
     def __init__(self, panels: int) -> None:
-        self._figure = Figure(dpi=_DPI, facecolor="white")
+        self._figure = Figure(dpi=_DPI, facecolor="white", layout="none")
         self._canvas: Any = FigureCanvasAgg(self._figure)
         self._panels = [self._figure.add_axes((0, 0, 1, 1)) for _ in range(panels)]
         for axes in self._panels:
@@ -119,9 +123,11 @@ class _Easel:
             yield figure.text(0.02, 8 / height, "\n".join(note), size=8.5, va="bottom")
 
     def _frame(self, axes: Axes, plot: Plot, room: Bbox) -> None:
-        x, y = x_scale(plot, int(room.width) // 60), y_scale(plot, 8)
-        margin = 40 + 11 * max(4, *map(len, y.labels))
-        box = Bbox.from_extents(room.x0 + margin, room.y0, room.x1 - 24, room.y1)
+        y = y_scale(plot, 8)
+        margin = 40 + _DIGIT * max(4, *map(len, y.labels))
+        x = x_scale(plot, int(room.width - margin - 24) // _DIGIT)
+        overhang = max(24, _DIGIT * len(x.labels[-1]) // 2 - 12)
+        box = Bbox.from_extents(room.x0 + margin, room.y0, room.x1 - overhang, room.y1)
         axes.set_position(box.transformed(self._figure.transFigure.inverted()))
         below = Bbox.from_extents(room.x0, room.y0 - _BELOW, room.x1, room.y0)
         left = Bbox.from_extents(room.x0, room.y0, box.x0, room.y1)

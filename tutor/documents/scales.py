@@ -50,12 +50,15 @@ def drawn(plot: Plot) -> list[Layer]:
     return [layer for layer in plot.layers if layer.kind != "extent" and layer.x]
 
 
-def x_scale(plot: Plot, most: int) -> Scale:
-    """In at most so many steps, and fewer if the labels are long."""
+def x_scale(plot: Plot, room: int) -> Scale:
+    """With as many ticks as leave gaps between their labels, along `room` characters."""
     values = [x for layer in plot.layers for x in layer.x]
-    scale = _scale(values, most)
-    longest = max(map(len, scale.labels))
-    return scale if longest <= 4 else _scale(values, max(2, most * 5 // (longest + 1)))
+    for most in range(10, 1, -1):
+        scale = _scale(values, most)
+        # In a terminal the last label cannot overhang, so it takes half its length again.
+        if (len(scale.ticks) - 1) * (1.5 * max(2, *map(len, scale.labels)) + 1) <= room:
+            break
+    return scale
 
 
 def y_scale(plot: Plot, most: int) -> Scale:

@@ -43,11 +43,11 @@ def sketch(
         """Every tick falls exactly on a row."""
         return height - (height - 1) % (len(scale.ticks) - 1)
 
-    x = x_scale(plot, max(2, width // 6))
     options = [y_scale(plot, steps) for steps in range(min(8, height - 1), 1, -1)]
     y = min(options, key=lambda scale: (scale.high - scale.low) / (rows_for(scale) - 1))
     rows = rows_for(y)
     columns = max(8, width - max(map(len, y.labels)) - 1)
+    x = x_scale(plot, columns)
     figure = plotext.figure
     plotext.terminal.limit(False, False)
     figure.clear()
@@ -55,7 +55,7 @@ def sketch(
     figure.plot_size(columns + max(map(len, y.labels)) + 1, rows + 2)
     figure.axes(False, axis="x", side="upper").axes(False, axis="y", side="right")
     for axis, scale, cells in (("x", x, columns), ("y", y, rows)):
-        places = np.linspace(0, cells - 1, len(scale.ticks)).tolist()
+        places = np.linspace(0, cells - 1, len(scale.ticks)).round().tolist()
         figure.ruler(axis).lim(0, cells - 1).ticks(places, list(scale.labels))
 
     key, crowded = {}, {}

@@ -71,14 +71,19 @@ def recompute(
     """Every quantity of the fit. What is undefined comes out as NaN, infinite or huge."""
     with np.errstate(all="ignore"):
         results = _describe(points) | _fit(points, level)
-        if backward:
-            results["prediction_original"] = backward(results["prediction"])
-            for name in ("mean", "individual"):
-                ends = [backward(results[f"{name}_{end}"]) for end in ("lower", "upper")]
-                # A decreasing transform swaps the ends.
-                lower, upper = ends[:: 1 if backward(0.6) > backward(0.5) else -1]
-                results |= {f"{name}_lower_original": lower, f"{name}_upper_original": upper}
-    return results
+        return results | originals(results, backward) if backward else results
+
+
+def originals(results: Results, backward: Callable[[Any], Any]) -> Results:
+    """The prediction and its limits, if there are any, on the original scale of Y."""
+    back = {"prediction_original": backward(results.get("prediction", np.nan))}
+    for name in ("mean", "individual"):
+        ends = [f"{name}_lower", f"{name}_upper"]
+        limits = [backward(results.get(end, np.nan)) for end in ends]
+        # A decreasing transform swaps the ends.
+        order = ends if backward(0.6) > backward(0.5) else ends[::-1]
+        back |= {f"{end}_original": limit for end, limit in zip(order, limits, strict=True)}
+    return back
 
 
 def _describe(points: Points) -> Results:

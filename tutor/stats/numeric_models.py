@@ -1,6 +1,5 @@
 """The second engine for checks and remedies. It fits each model afresh, by QR decomposition."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -95,18 +94,6 @@ def influence(u: Floats, v: Floats) -> tuple[Floats, Floats]:
     share = np.minimum(fit.residuals**2 / free / fit.ss, 1)
     with np.errstate(all="ignore"):
         return share * fit.df / 2 * (1 - free) / free, np.sqrt((fit.df - 1) * share / (1 - share))
-
-
-def originals(results: Results, backward: Callable[[Any], Any]) -> Results:
-    """The prediction and its limits, if there are any, on the original scale of Y."""
-    back = {"prediction_original": backward(results.get("prediction", np.nan))}
-    for name in ("mean", "individual"):
-        ends = [f"{name}_lower", f"{name}_upper"]
-        limits = [backward(results.get(end, np.nan)) for end in ends]
-        # A decreasing transform swaps the ends.
-        order = ends if backward(0.6) > backward(0.5) else ends[::-1]
-        back |= {f"{end}_original": limit for end, limit in zip(order, limits, strict=True)}
-    return back
 
 
 def line(points: Points) -> Results:

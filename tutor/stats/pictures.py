@@ -58,7 +58,10 @@ def thinned(*columns: Floats) -> tuple[Any, str]:
 
 def rows_of(analysis: Analysis, purpose: str) -> Sample:
     if not isinstance(analysis.source, Sample):
-        raise InputError(f"The rows are needed {purpose}. {ATTACH}")
+        raise InputError(
+            f"The rows are needed {purpose}.\n{ATTACH}\n"
+            "To try it first, use an example that has rows, such as cats."
+        )
     return analysis.source
 
 
@@ -101,8 +104,9 @@ def _along(analysis: Analysis, x: Floats, known: str, *names: str) -> list[Float
     return [values[name].astype(float) for name in names]
 
 
-def fitted_line(analysis: Analysis, label: str = "least-squares line") -> Layer:
-    x = x_grid(analysis, 2)
+def fitted_line(analysis: Analysis, label: str = "least-squares line", *also: float) -> Layer:
+    """Over the range of the data, and as far as any further values of X."""
+    x = np.sort([*x_grid(analysis, 2), *also])[[0, -1]]
     (y,) = _along(analysis, x, "slope intercept", "prediction")
     return layer("line", x, y, label=label)
 
@@ -162,7 +166,11 @@ def normal_scores(n: int) -> Floats:
 
 def _quantiles(values: Floats, label: str, title: str = "") -> Plot:
     ordered, scores = np.sort(values), normal_scores(len(values))
-    rows, note = thinned(scores)
+    rows, note = np.arange(len(scores)), ""
+    if len(scores) > MOST_POINTS:
+        # A random choice would leave out the tails, which are what the plot is for.
+        rows = np.unique(np.searchsorted(scores, np.linspace(scores[0], scores[-1], 150)))
+        note = f"Of {len(scores):,} points, {len(rows)} are drawn, evenly along the axis."
     # As R's qqline does, draw the line through the two quartiles.
     lower, upper = np.quantile(ordered, [0.25, 0.75])
     ends = scores[[0, -1]]
@@ -241,7 +249,7 @@ def _partition(analysis: Analysis) -> Plot:
         y = [float(fitted + residual)]
     whole, first, second = (shown(part, digits) for part in parts)
     second = f"({second})" if residual < 0 else second
-    line = fitted_line(analysis)
+    line = fitted_line(analysis, "line", *x)
     return scatter(
         analysis,
         "one point's deviation, in two parts",

@@ -7,7 +7,7 @@ from typing import Literal
 from tutor.stats.diagnostics import shapiro
 from tutor.stats.diagnostics.advice import Advice
 from tutor.stats.diagnostics.measures import Measures
-from tutor.stats.diagnostics.signs import ALPHA, FEWEST, LARGE, NOTABLE
+from tutor.stats.diagnostics.signs import ALPHA, FEWEST, LARGE, NOTABLE, SKEWED, STRICT, TAILED
 from tutor.stats.findings import located, numbered
 from tutor.stats.numeric_models import levels
 
@@ -46,6 +46,11 @@ class Readings:
     def _p(self, name: str) -> float:
         return float(self._values.get(f"p_{name}", 1))
 
+    def _if_modest(self, *names: str) -> str:
+        """One sound sample in twenty fails any one test."""
+        is_modest = STRICT < min(map(self._p, names)) < ALPHA
+        return " The evidence is modest, so see that the plot agrees." * is_modest
+
     @cached_property
     def curved(self) -> bool:
         """The curve is no work of a stray point, or the points that seem stray lie on it."""
@@ -75,6 +80,7 @@ class Readings:
                 "down": "The relation bends downwards: points lie below the line at both ends.",
                 "": "The residuals leave 0 in runs or groups, in a shape that is no single bend.",
             }[shown.one_bend]
+            shape += self._if_modest("quadratic", "lack_of_fit")
             if shown is not signs:
                 shape += f" That shows only without {numbered(signs.outliers)}."
             return Reading(
@@ -109,6 +115,8 @@ class Readings:
                 (f"compare {advice.source}",),
             )
         text = "The tests find no curve. In the plot, the points should lie evenly about 0."
+        if signs.outliers and signs.cooks_distance > NOTABLE:
+            text += f" If the rest slant, that is the pull of {numbered(signs.outliers)}."
         return Reading("fine", "no clear sign of a curve", text)
 
     def variance(self) -> Reading:
@@ -134,8 +142,9 @@ class Readings:
             return Reading(
                 "problem",
                 "unequal variance",
-                f"The scatter {trend}. That does not bias the slope, but its standard error, "
-                "the p-values and above all the prediction intervals are unreliable.",
+                f"The scatter {trend}.{self._if_modest('breusch_pagan')} Unequal variance does not "
+                "bias the slope, but it makes the standard errors, the p-values and above all the "
+                "prediction intervals unreliable.",
                 self._advice.for_fan(signs.widens),
             )
         return Reading(
@@ -168,11 +177,11 @@ class Readings:
         if signs.non_normal == "slight":
             text = "So large a sample detects that they are not quite normal, but they are close."
             return Reading("fine", "close enough to normal", text)
-        if signs.outliers and signs.rest.non_normal == "none":
+        if signs.shape_rests_on_outliers:
             return self._blamed("non-normal")
-        if abs(signs.skewness) > 0.4:
+        if abs(signs.skewness) > SKEWED:
             shape = f"are skewed to the {'right' if signs.skewness > 0 else 'left'}"
-        elif abs(signs.kurtosis) > 0.8:
+        elif abs(signs.kurtosis) > TAILED:
             shape = f"have {'longer' if signs.kurtosis > 0 else 'shorter'} tails than normal"
         else:
             shape = "do not look normal"

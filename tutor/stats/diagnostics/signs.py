@@ -30,6 +30,8 @@ FEWEST = 5
 NOTABLE, LARGE = 0.5, 1.0
 # A large sample detects departures too small to matter: those below this share of the scatter.
 SLIGHT = 0.02
+# A skewness and an excess kurtosis that show in a plot, and a residual beyond any ordinary tail.
+SKEWED, TAILED, GROSS = 0.4, 0.8, 6
 
 Strength = Literal["none", "slight", "clear"]
 
@@ -184,12 +186,20 @@ class Signs:
     def non_normal(self) -> Strength:
         if self.exact:
             return "none"
-        n, marked = len(self.u), abs(self.skewness) > 0.4 or abs(self.kurtosis) > 0.8
+        n, marked = len(self.u), abs(self.skewness) > SKEWED or abs(self.kurtosis) > TAILED
         if n > shapiro.MOST:
             return "clear" if marked else "none"
         if shapiro.shapiro(self.line.residuals)[1] >= ALPHA:
             return "none"
         return "clear" if marked or n < 200 else "slight"
+
+    @property
+    def shape_rests_on_outliers(self) -> bool:
+        """Not if the rest lean the same way, so that the outliers may just end that tail."""
+        if not self.outliers or self.rest.non_normal != "none":
+            return False
+        is_gross = self.rest.exact or self._influence[1].max() > GROSS
+        return bool(is_gross or self.rest.skewness * np.sign(self.skewness) <= SKEWED)
 
     @property
     def troubles(self) -> int:

@@ -96,7 +96,7 @@ class Models:
             runs = [engine(self.points), *(engine(self.points.nudged(random)) for _ in range(3))]
             if scale := self.analysis.study.y.transform:
                 backward = TRANSFORMS[scale].backward
-                return [run | numeric_models.originals(run, backward) for run in runs]
+                return [run | numeric.originals(run, backward) for run in runs]
         return runs
 
     @cached_property

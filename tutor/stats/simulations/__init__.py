@@ -16,7 +16,7 @@ from tutor.stats.simulations.experiments import Outcome
 
 MOST_POINTS = 2_000_000
 # Its first samples, which are the ones drawn, are typical ones.
-_SEED = 5
+_SEED = 6
 
 
 @dataclass(frozen=True)

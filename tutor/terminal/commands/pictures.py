@@ -52,9 +52,10 @@ def plot(words: tuple[str, ...], output: Path | None, **options: Any) -> None:
     data = open_source(source, options)
     drawing = picture(Analysis(data, **options), *map(str, kinds))
     if output:
+        from tutor.documents.export import save
         from tutor.documents.images import image
 
-        output.write_bytes(image(drawing, "svg" if form == ".svg" else "png"))
+        save(output.parent, {output.name: image(drawing, "svg" if form == ".svg" else "png")})
     else:
         show([drawing])
 

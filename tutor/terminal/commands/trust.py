@@ -18,7 +18,9 @@ from tutor.terminal.options import (
 def _called(source: str | None, options: dict[str, Any]) -> str:
     """The words that name the same columns in another command."""
     columns = [word for v in "xy" if options[v] for word in (f"--{v}", options[v])]
-    return shlex.join([source or "FILE", *columns])
+    # A source may have a transform of its own, which must then be turned off each time.
+    plain = [f"--transform-{v}=none" for v in "xy" if options[f"transform_{v}"] == "none"]
+    return shlex.join([source or "FILE", *columns, *plain])
 
 
 def _complete_model(_: click.Context, __: click.Parameter, partial: str) -> list[str]:
