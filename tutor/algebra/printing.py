@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
 from tutor.algebra.figures import written
 from tutor.algebra.spelling import GREEK, ROW_SPELLINGS, pretty
@@ -148,17 +149,18 @@ class Latex(Ascii):
         return rf"\left({text}\right)"
 
     def number(self, text: str) -> str:
-        return re.sub("e(.*)", r" \\times 10^{\1}", text)
+        return text.replace("e", r" \times 10^{") + "}" * ("e" in text)
 
+    @cache  # noqa: B019 (the printers live as long as the program)
     def symbol(self, spelling: str) -> str:
-        text = re.sub(r"^(S(?=[xy]{2}$)|s(?=[xy]$))", r"\1_", spelling)
+        text = re.sub(r"^(S(?=[xyuv]{2}$)|s(?=[xy]$))", r"\1_", spelling)
         text = re.sub("0(_|$)", "_0,", text).rstrip(",") + "_i" * (text in ROW_SPELLINGS)
         stem, _, index = text.partition("_")
-        if accented := re.fullmatch("([xy])(bar|hat)", stem):
+        if accented := re.fullmatch("([xyuv])(bar|hat)", stem):
             base = self.accent(accented[2], self.word(accented[1]))
         else:
             base = self.word("R" if stem == "R2" else stem)
-        letters = index if re.fullmatch("[xy]{2}", index) else [index] * bool(index)
+        letters = index if re.fullmatch("[xyuv]{2}", index) else [index] * bool(index)
         return self.scripts(base, [*map(self.word, letters)], squared=stem == "R2")
 
     def word(self, text: str) -> str:

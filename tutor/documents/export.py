@@ -50,7 +50,7 @@ def files(document: Document, form: str, name: str) -> Files:
     if form == "pdf":
         from tutor.documents.pdf import pdf
 
-        return {name: pdf(document, partial(draw, kind="svg"))}
+        return {name: pdf(document, draw)}
     if form == "docx":
         from tutor.documents.word import word
 

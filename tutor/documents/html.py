@@ -21,7 +21,7 @@ table { border-collapse: collapse; margin: 0.8em 0 }
 .item > p > .label { float: left; margin-left: -2.2em }
 .figure { display: inline-block; margin-right: 1.2em }
 .quiet { color: #555; font-size: 0.92em } .strong { font-weight: bold }
-.new-page { break-before: page } img { width: 30rem } pre { overflow-x: auto }
+.new-page { break-before: page } pre { overflow-x: auto }
 @media print { body { margin: 0 auto; font-size: 11pt } }
 """
 
@@ -34,6 +34,9 @@ class Html(Writer):
             f"<title>{self.text(title_of(document))}</title>\n<style>{_STYLE}</style>\n"
             f"</head>\n<body>\n{self(document)}\n</body>\n</html>"
         )
+
+    def with_next(self, text: str) -> str:
+        return f'<div style="break-inside: avoid; break-after: avoid">{text}</div>'
 
     def escape(self, text: str) -> str:
         return escape(text)
@@ -91,7 +94,8 @@ class Html(Writer):
 
     def image(self, plot: Plot, address: str) -> str:
         alt = self.text(f"{plot.title}: {plot.y_label} against {plot.x_label}")
-        return f'<p><img src="{address}" alt="{alt}" width="480" style="max-width: 100%"></p>'
+        size = f'width="{560 if plot.title else 400}" style="max-width: 100%"'
+        return f'<p><img src="{address}" alt="{alt}" {size}></p>'
 
 
 class Fragment(Html):

@@ -61,6 +61,9 @@ class LaTeX(Writer):
         )
         return f"{_PREAMBLE}{foreign}\\begin{{document}}\n\n{body}\n\n\\end{{document}}"
 
+    def with_next(self, text: str) -> str:
+        return f"{{\\interlinepenalty=10000 {text}\\par}}\\nopagebreak"
+
     def escape(self, text: str) -> str:
         escaped = unicodedata.normalize("NFC", text).translate(_ESCAPES).replace("--", "-{}-")
         return re.sub("([A-Za-z])\u0304", r"$\\bar{\1}$", escaped).replace("$$", "${}$")
@@ -83,7 +86,9 @@ class LaTeX(Writer):
         return rf"\vspace*{{{lines}\baselineskip}}"
 
     def figures(self, figures: Figures) -> str:
-        boxes = [rf"\mbox{{${as_latex.relation(each)}$}}" for each in figures.equations]
+        boxes = [
+            rf"\mbox{{$\displaystyle {as_latex.relation(each)}$}}" for each in figures.equations
+        ]
         parts = filter(None, [self.text(figures.label), *boxes])
         return r"{\raggedright " + r"\hspace{1.5em}".join(parts) + r"\par}"
 
@@ -109,4 +114,4 @@ class LaTeX(Writer):
         return f"\\begin{{step}}{{{label(item)}}}\n{body}\n\\end{{step}}"
 
     def image(self, plot: Plot, address: str) -> str:
-        return rf"\includegraphics[width=0.65\linewidth]{{{address}}}"
+        return rf"\includegraphics[width={11 if plot.title else 8.5}cm]{{{address}}}"

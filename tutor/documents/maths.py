@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from tutor.algebra.printing import FACTORS, Latex, as_unicode
 from tutor.algebra.spelling import GREEK
-from tutor.algebra.tree import Apply, Expr
+from tutor.algebra.tree import Apply, Expr, Number, Symbol
 from tutor.documents.model import Math
 
 # About as many characters of a formula as fit across a page.
-_LINE = 72
+_LINE = 76
 
 # What stands before the sign (on the first row only), the sign, and what follows it.
 Row = tuple[Expr | None, str, Expr]
@@ -18,21 +18,31 @@ Row = tuple[Expr | None, str, Expr]
 def rows(math: Math) -> list[Row]:
     """The rows of a chain, aligned on its signs. None, if it goes on one line."""
     relation = math.relation
-    if not math.stacked and len(as_unicode.relation(relation)) <= _LINE:
+    if not math.stacked and sum(_width(side) + 3 for side in relation.sides) <= _LINE:
         return []
     parts = [part for _, sign, side in relation.links() for part in _broken(sign, side)]
     return [(None if i else relation.sides[0], *part) for i, part in enumerate(parts)]
 
 
+def _width(expr: Expr) -> int:
+    """Roughly, in characters."""
+    if isinstance(expr, Symbol):
+        return min(5, len(expr.spelling))
+    if isinstance(expr, Number):
+        return len(str(expr.value))
+    widths = map(_width, expr.args)
+    return max(widths) if expr.op == "/" else sum(widths) + max(2, len(expr.op))
+
+
 def _broken(sign: str, side: Expr) -> Iterator[tuple[str, Expr]]:
     """A long sum runs on to further rows."""
     later: list[Expr] = []
-    too_long = len(as_unicode(side)) > _LINE
+    too_long = isinstance(side, Apply) and side.op == "+" and _width(side) > _LINE
     while too_long and isinstance(side, Apply) and side.op == "+":
         side, last = side.args
         later.insert(0, last)
     for term in later:
-        if len(as_unicode(longer := Apply("+", (side, term)))) <= _LINE:
+        if _width(longer := Apply("+", (side, term))) <= _LINE:
             side = longer
         else:
             yield sign, side

@@ -4,6 +4,9 @@ import re
 import textwrap
 from collections.abc import Callable
 from functools import cache
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from tutor.documents.maths import as_typst, rows
@@ -11,7 +14,8 @@ from tutor.documents.model import Document, Figures, Heading, Item, Math, Plot, 
 from tutor.documents.writer import Writer, label, title_of
 
 _PREAMBLE = """
-#set page(paper: "a4", margin: 22mm, numbering: "1 / 1")
+#set page(paper: "a4", margin: 22mm, footer: context text(size: 9pt, fill: luma(70), grid(
+  columns: (1fr, auto), gutter: 1em, document.title, counter(page).display("1 / 1", both: true))))
 #set text(font: ("Libertinus Serif", "New Computer Modern Math", "DejaVu Sans Mono"), size: 11pt)
 #show heading: set block(above: 1.5em, below: 0.9em)
 #show math.equation.where(block: true): set align(left)
@@ -27,6 +31,9 @@ class Typst(Writer):
     def page(self, document: Document) -> str:
         title = self.text(title_of(document))
         return f"#set document(title: {title}, date: none){_PREAMBLE}\n{self(document)}"
+
+    def with_next(self, text: str) -> str:
+        return f"#block(sticky: true)[{text}]"
 
     def escape(self, text: str) -> str:
         return '"' + re.sub(r'["\\]', r"\\\g<0>", text) + '"'
@@ -49,7 +56,7 @@ class Typst(Writer):
 
     def figures(self, figures: Figures) -> str:
         parts = [f"#{self.text(figures.label)}"] * bool(figures.label)
-        parts += [f"#box(${as_typst.relation(each)}$)" for each in figures.equations]
+        parts += [f"#box($display({as_typst.relation(each)})$)" for each in figures.equations]
         return "#h(1.5em, weak: true)".join(parts)
 
     def math(self, math: Math) -> str:
@@ -74,19 +81,23 @@ class Typst(Writer):
         return f"#step({self.text(label(item))})[#{self.text(item.text)}\n\n{self(item.body)}]"
 
     def image(self, plot: Plot, address: str) -> str:
-        return f"#block(image({address}, width: 60%, alt: {self.text(plot.title)}))"
+        size = f"width: {11 if plot.title else 8.5}cm, alt: {self.text(plot.title or plot.y_label)}"
+        # In a box, a figure moves to the next page and is never shrunk to fit this one.
+        return f"#block(breakable: false, box(image({address}, {size})))"
 
 
-def pdf(document: Document, draw: Callable[[Plot], bytes]) -> bytes:
-    """`draw` turns a plot into SVG."""
-    pictures: dict[str, str] = {}
+def pdf(document: Document, draw: Callable[[Plot, str], bytes]) -> bytes:
+    with TemporaryDirectory() as folder:
+        numbers = count(1)
 
-    def picture(plot: Plot) -> str:
-        pictures[name := str(len(pictures))] = draw(plot).decode()
-        return f'bytes(sys.inputs.at("{name}"))'
+        def picture(plot: Plot) -> str:
+            # An exam's untitled plots come by the hundred, and pixels are several times quicker.
+            kind = "svg" if plot.title else "png"
+            Path(folder, name := f"{next(numbers)}.{kind}").write_bytes(draw(plot, kind))
+            return f'"{name}"'
 
-    source = Typst(picture).page(document).encode()
-    return bytes(_compiler().compile(source, format="pdf", sys_inputs=pictures))
+        (source := Path(folder, "main.typ")).write_text(Typst(picture).page(document), "utf-8")
+        return bytes(_compiler().compile(source, root=folder, format="pdf"))
 
 
 @cache

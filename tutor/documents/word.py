@@ -19,6 +19,7 @@ _READER = "commonmark+pipe_tables+tex_math_dollars+raw_attribute+attributes"
 _WIDTH, _MARGIN = 11906, 1250
 _FONT = '<w:rFonts w:ascii="Times New Roman" w:hAnsi="Times New Roman"/>'
 _TAB = "`<w:r><w:tab/></w:r>`{=openxml}"
+_KEEP = "`<!--keep-->`{=openxml}"
 # Changes to pandoc's own styles and page, as (part, pattern, replacement).
 _RESTYLE = (
     ("word/styles.xml", r"<w:color [^>]*accent1[^>]*>", "<w:b/>"),
@@ -42,6 +43,8 @@ _RESTYLE = (
         f'<w:sectPr><w:pgSz w:w="{_WIDTH}" w:h="16838"/><w:pgMar w:top="{_MARGIN}" '
         f'w:right="{_MARGIN}" w:bottom="{_MARGIN}" w:left="{_MARGIN}"/></w:sectPr>',
     ),
+    ("word/document.xml", r"(<w:pStyle [^>]*>)(?=(?:(?!</w:p>).)*<!--keep-->)", r"\1<w:keepNext/>"),
+    ("word/document.xml", "<!--keep-->|(?<=<w:keepNext/>)<w:keepNext/>", ""),
     # The bar of x̄, in the spelling that LibreOffice knows too.
     ("word/document.xml", '<m:chr m:val="‾"', '<m:chr m:val="\u0305"'),
     # A paragraph that starts with a step's label stays with what follows it.
@@ -61,6 +64,9 @@ class _ForWord(Markdown):
     def heading(self, heading: Heading) -> str:
         page_break = _raw('<w:p><w:r><w:br w:type="page"/></w:r></w:p>')
         return f"{page_break}\n\n" * heading.new_page + super().heading(heading)
+
+    def with_next(self, text: str) -> str:
+        return text if text.startswith(("```", "    ")) else text + _KEEP
 
     def room(self, lines: int) -> str:
         spacing = f'<w:spacing w:after="0" w:line="{280 * lines}" w:lineRule="exact"/>'
@@ -106,7 +112,7 @@ class _ForWord(Markdown):
         )
 
     def image(self, plot: Plot, address: str) -> str:
-        return super().image(plot, address) + "{width=10cm}"
+        return super().image(plot, address) + f"{{width={11 if plot.title else 8.5}cm}}"
 
 
 def word(document: Document, picture: Callable[[Plot], str]) -> bytes:

@@ -21,7 +21,22 @@ class Writer(ABC):
     picture: Callable[[Plot], str] = no_picture
 
     def __call__(self, document: Iterable[Block]) -> str:
-        return "\n\n".join(filter(None, map(self.block, document)))
+        blocks = [*document]
+        texts = [*map(self.block, blocks)]
+        # A question's figures stay on the page of its first part.
+        for start, block in enumerate(blocks):
+            if isinstance(block, Heading) and block.level > 1:
+                ends = (
+                    i
+                    for i in range(start + 1, len(blocks))
+                    if isinstance(blocks[i], Heading | Item)
+                )
+                if isinstance(blocks[end := next(ends, start)], Item):
+                    texts[start + 1 : end] = map(self.with_next, texts[start + 1 : end])
+        return "\n\n".join(filter(None, texts))
+
+    def with_next(self, text: str) -> str:
+        return text
 
     def block(self, block: Block) -> str:
         match block:

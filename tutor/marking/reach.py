@@ -106,14 +106,14 @@ class Reach:
         return _by_figures(self.exact, values, figures)
 
     @cached_property
-    def _methods(self) -> list[dict[str, int]]:
+    def methods(self) -> list[dict[str, int]]:
         """The usual way, and each way that leaves it at one quantity."""
         usual = dict.fromkeys(self.routes, 0)
         others = ((name, i) for name, routes in self.routes.items() for i in range(1, len(routes)))
         return [usual, *(usual | {name: index} for name, index in others)]
 
     @cached_property
-    def _possible(self) -> list[tuple[str, Slip]]:
+    def possible(self) -> list[tuple[str, Slip]]:
         """Each slip that the given figures allow, and where it is made: the nearest steps first."""
         graph = self.analysis.graph
         inputs = (each for routes in self.routes.values() for r in routes for each in r.inputs)
@@ -139,7 +139,7 @@ class Reach:
         right = Crowd(analysis, routes, 1, changes=figures)
         changes = [
             {name: right.result(analysis.graph.formula(name, slip.formula).expr)}
-            for name, slip in self._possible
+            for name, slip in self.possible
         ]
         return self._outcomes(changes, figures)
 
@@ -148,7 +148,7 @@ class Reach:
         here: set[str] = set()
         found: dict[tuple[str, str], Detour] = {}
         for index, method, value in self._each(values):
-            (name, slip), figure = self._possible[index], f"{value:.8g}"
+            (name, slip), figure = self.possible[index], f"{value:.8g}"
             if name == self.target:
                 here.add(figure)
             # The same mistake can be listed here and upstream, as n − 1 for the df is.
@@ -195,7 +195,7 @@ class Reach:
     ) -> Floats:
         """The target, unrounded, for each set of changes by each method. NaN where unaffected."""
         # One more set changes nothing, to compare the others with.
-        methods, sets = self._methods, len(changes) + 1
+        methods, sets = self.methods, len(changes) + 1
         versions = np.broadcast_shapes(*(each.shape[:-1] for each in figures.values()))
         changed = {name: np.full((*versions, sets, 1), np.nan) for each in changes for name in each}
         changed |= {name: np.repeat(each[..., None], sets, -2) for name, each in figures.items()}
@@ -216,7 +216,7 @@ class Reach:
 
     def _each(self, outcomes: Floats) -> Iterator[tuple[int, dict[str, int], float]]:
         for index, row in enumerate(outcomes.tolist()):
-            for method, value in zip(self._methods, row, strict=False):
+            for method, value in zip(self.methods, row, strict=False):
                 if not math.isnan(value):
                     yield index, method, value
 

@@ -34,12 +34,12 @@ def _starting(words: Iterable[str], partial: str) -> list[str]:
 
 
 def complete_source(_: click.Context, __: click.Parameter, partial: str) -> list[str]:
-    from tutor.data.catalogue import built_in_names
+    from tutor.data.catalogue import source_names
 
     folder = partial[: partial.rfind("/") + 1]
     paths = Path(folder).glob("*") if partial else []
     files = sorted(folder + path.name + "/" * path.is_dir() for path in paths)
-    return [word for word in (*built_in_names(), *files) if word.startswith(partial)]
+    return [word for word in (*source_names(), *files) if word.startswith(partial)]
 
 
 def complete_quantity(_: click.Context, __: click.Parameter, partial: str) -> list[str]:
@@ -104,15 +104,17 @@ ask_option = click.option(
 
 def open_source(name: str | None, options: dict[str, Any], default: str | None = None) -> "Source":
     """Take the options of `source_options` out of `options`, and load what they describe."""
-    from tutor.data.catalogue import built_in_names, load
+    from tutor.data.catalogue import load
     from tutor.data.sources import Summary
 
     summary = options.pop("summary")
     columns = {key: options.pop(key) for key in ("x", "y", "transform_x", "transform_y")}
     if summary is None:
         if (name := name or default) is None:
-            examples = ", ".join(built_in_names())
-            raise InputError(f"Name a file, give --summary, or choose an example: {examples}.")
+            raise InputError(
+                "Name a file, give --summary, or choose an example such as lions "
+                "(tutor data lists them)."
+            )
         return load(name, **columns)
     if name:
         raise InputError(

@@ -1,0 +1,1 @@
+"""Exams: specs, versions, the audit, papers and banks, and grading."""

@@ -1,0 +1,162 @@
+"""Whether a part is fair, and the range of answers that it must then accept."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tutor.data.sources import Floats, Sample
+from tutor.exams.bounds import Bounds, Unrounded
+from tutor.marking.reach import Detour, Reach
+from tutor.marking.replay import Routes, textbook_routes
+from tutor.stats.analysis import Analysis
+from tutor.stats.graph import needed
+
+Figures = dict[str, float]
+# As shares of the key: the most that four figures may drift, and the widest tolerance. A p-value
+# magnifies every error in its statistic, and gets more.
+MOST_DRIFT, WIDEST, P_ALLOWANCE = 0.02, 0.10, 4
+# Keys and tolerances lie on a grid of this many figures.
+FIGURES = 5
+CENTRED = ("sxx", "syy", "sxy")
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One part of one version. `four` and `three` are how far such students can be from `value`."""
+
+    audit: "Audit"
+    row: int
+    value: float
+    four: float
+    three: float
+    # How far away the nearest slip lands.
+    gap: float
+
+    @cached_property
+    def _grid(self) -> tuple[float, float]:
+        """The key as a system is given it, and one unit in its last figure."""
+        if not self.value or not math.isfinite(self.value):
+            return 0.0, 0.0
+        centre = float(f"{self.value:.{FIGURES}g}")
+        return centre, 10.0 ** (math.floor(math.log10(abs(centre))) + 1 - FIGURES)
+
+    @property
+    def _limit(self) -> float:
+        return abs(self.value) * (P_ALLOWANCE if self.audit.target.startswith("p_") else 1)
+
+    @property
+    def _room(self) -> float:
+        """A slip stays outside even when rounded to four figures, or else the gap is shared."""
+        return min(max(self.gap - self.four, (self.gap + self.four) / 2), WIDEST * self._limit)
+
+    @property
+    def coverage(self) -> float:
+        """The share of the range of three figures that is accepted."""
+        return min(1, self._room / (self.three + 3 * self._grid[1])) if self.three else 1
+
+    @property
+    def accept(self) -> tuple[float, float]:
+        centre, unit = self._grid
+        if self.audit.is_count:
+            return self.value, self.value
+        wanted = math.ceil(min(self.three, abs(self.value)) / unit + 0.5)
+        tolerance = unit * min(wanted, math.floor(self._room / unit - 0.5))
+        low, high = (float(f"{centre + side * tolerance:.12g}") for side in (-1, 1))
+        return low, high
+
+    def fault(self, is_choice: bool, can_redraw: bool) -> str:
+        """Why no range of answers would be fair. More is asked of what can be drawn again."""
+        if not math.isfinite(self.value):
+            return "it has no value for these figures"
+        if self.audit.is_count:
+            return ""
+        most = MOST_DRIFT if can_redraw else WIDEST / 2
+        if not (self.value and self.four <= most * self._limit):
+            return "it is so sensitive to rounding that four figures are not enough"
+        if is_choice:
+            too_wide = not self.three <= WIDEST * self._limit
+            return "rounding could lead a student to another option" * too_wide
+        if self._room < self.four + 2 * self._grid[1] or (can_redraw and self.gap < 2 * self.four):
+            values = self.audit.likely_slips[self.row]
+            nearest = np.where(np.abs(values - self.value) == self.gap, values, np.nan)
+            slip = self.audit.reach.detours(nearest)[0].slip
+            return (
+                f"the slip {slip and slip.name} lands too close to the answer to tell from rounding"
+            )
+        return ""
+
+    @cached_property
+    def slips(self) -> list[Detour]:
+        return self.audit.reach.detours(self.audit.slip_values[self.row])
+
+
+class Audit:
+    """One quantity, in versions that give the same figures as `analysis` with other values.
+
+    With no such `versions`, the analysis itself is audited.
+    """
+
+    def __init__(self, reach: Reach, versions: Sequence[Figures] = ({},)) -> None:
+        self.reach, self.target = reach, reach.target
+        analysis = reach.analysis
+        self.is_count = analysis.graph[self.target].count
+        self._size = len(versions)
+        self._figures = {
+            name: np.array([each[name] for each in versions], float) for name in versions[0]
+        }
+
+    @cached_property
+    def slip_values(self) -> Floats:
+        figures = {name: column[:, None] for name, column in self._figures.items()}
+        values: Floats = self.reach.slip_values(figures)
+        return values if figures else np.expand_dims(values, 0)
+
+    @cached_property
+    def likely_slips(self) -> Floats:
+        """Without those in a step that only a roundabout route takes, such as sx for an interval.
+
+        They are so many that one would always stand in the way of an honest student.
+        """
+        reach = self.reach
+        usual = needed({name: ways[0] for name, ways in reach.routes.items()}, [self.target])
+        on_the_way = np.array([name in usual for name, _ in reach.possible], bool)
+        direct = [Detour(0, method).is_direct(self.target) for method in reach.methods]
+        return np.where(on_the_way[:, None] | direct, self.slip_values, np.nan)
+
+    def findings(self) -> list[Finding]:
+        analysis, target = self.reach.analysis, self.target
+        given = {name: np.asarray(value, float) for name, value in analysis.given.items()}
+        exact = Unrounded(analysis.plan, given | self._figures)
+        value = np.broadcast_to(exact[target], self._size)
+
+        def drift(routes: Routes, figures: int) -> Floats:
+            low, high = Bounds(analysis.graph, routes, exact, figures)[target]
+            with np.errstate(all="ignore"):
+                return np.nan_to_num(
+                    np.maximum(high - value, value - low), nan=np.inf, posinf=np.inf
+                )
+
+        routes = self.reach.routes
+        four, three = drift(routes, 4), drift(routes, 3)
+        if isinstance(analysis.source, Sample):
+            by_deviations, by_any = _from_rows(analysis, target)
+            four = np.maximum(four, drift(by_deviations, 4))
+            three = np.maximum(three, drift(by_any, 4))
+        gaps = np.abs(self.likely_slips - value[:, None, None]).reshape(self._size, -1)
+        gap = np.fmin.reduce(gaps, axis=1, initial=np.inf)
+        columns = zip(
+            *(a.tolist() for a in (value, four, np.maximum(three, four), gap)), strict=True
+        )
+        return [Finding(self, row, *figures) for row, figures in enumerate(columns)]
+
+
+def _from_rows(analysis: Analysis, target: str) -> tuple[Routes, Routes]:
+    """The routes from the rows without the computing forms, such as Σx² − n·x̄², and with them.
+
+    Those magnify rounding so much that a paper tells students not to round within them.
+    """
+    routes = textbook_routes(analysis.graph, analysis.plan, target, set(analysis.given))
+    return {k: ways[:1] if k in CENTRED else ways for k, ways in routes.items()}, routes

@@ -1,0 +1,283 @@
+"""Questions made from `data` and `ask`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import cached_property
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+from tutor.algebra.figures import shown, significant
+from tutor.course.variants import Population
+from tutor.data.catalogue import built_in_names, load
+from tutor.data.sources import FIGURES, Sample, Source, Summary
+from tutor.data.transforms import TRANSFORMS
+from tutor.documents.model import Block, Document, Paragraph, Plot, Table
+from tutor.errors import InputError
+from tutor.exams.audit import Audit, Figures, Finding
+from tutor.exams.bounds import Unrounded
+from tutor.exams.drafts import Draft, Setter, Task
+from tutor.exams.spec import Item, one_of, within
+from tutor.marking.reach import Reach
+from tutor.stats.analysis import Analysis
+from tutor.stats.graph import needed
+from tutor.stats.graph.ranks import RANKED
+from tutor.stats.pictures import axis_label, layer, picture
+from tutor.stats.solution import given_figures, questions
+from tutor.stats.summaries import MOMENTS
+from tutor.stats.wording import percent
+
+# The figures to which a simulated summary is printed, and a real one.
+SIMULATED, REAL = 4, 6
+USUAL_ROWS, MOST_ROWS = 8, 40
+# A spec's word for a plot, and the kind of picture. None shows the line, which may be asked for.
+_PLOTS = {"scatter": "points", "residuals": "residuals", "qq": "qq", "histograms": "histograms"}
+_CHOICES = ("at", "observed")
+# These are values of Y, and so cannot be negative where Y cannot.
+_HEIGHTS = ("intercept", "prediction", "mean_lower", "individual_lower")
+_UNROUNDED = "If you use Σx², Σy² or Σxy, round nothing until you have subtracted."
+
+
+class Calculation(Setter):
+    def __init__(self, item: Item, folder: Path) -> None:
+        self.item, self.varies = item, item.vary
+        if not item.data or not item.ask:
+            raise InputError('Give data and ask, as in data = "lions" and ask = ["slope"].')
+        with within("style"):
+            self.is_choice = one_of(item.style, ("number", "choice")) == "choice"
+        with within("plot"):
+            self.plot = item.plot and _PLOTS[one_of(item.plot, (*_PLOTS,))]
+        with within("data"):
+            beside = folder / Path(item.data).expanduser()
+            is_file = item.data.lower() not in built_in_names() and beside.suffix
+            columns = (item.x, item.y, item.transform_x, item.transform_y)
+            self.source = load(beside if is_file else item.data, *columns, attached=False)
+            self._population = Population(self.source) if item.vary else None
+        self._real = Analysis(self.source, item.at, item.observed, item.level)
+        self.graph = self._real.graph
+        with within("ask"):
+            self.asked = questions(self.graph, item.ask)
+            if len(self.asked) > 26 or "n" in self.asked:
+                raise InputError("Ask for 26 quantities at most, and not for n, which is given.")
+        with within("given"):
+            self.given = self._given()
+        self.has_rows = "x" in self.given
+        self._check_source()
+        self.tasks = tuple(self._task(name) for name in self.asked)
+        self._reaches: dict[str, Reach] = {}
+
+    def _given(self) -> list[str]:
+        """The names of all that a student starts from. Rows are x and y."""
+        words = [self.item.given] if isinstance(self.item.given, str) else [*self.item.given]
+        needs_rows = [name for name in self.asked if name in (*MOMENTS, *RANKED) or "sum_" in name]
+        kind = words[0].lower() if len(words) == 1 else "" if words else "summary"
+        if isinstance(self.item.given, str):
+            one_of(kind, ("rows", "summary"))
+        if kind == "rows" or (needs_rows and not words):
+            start = ["n", "x", "y"]
+        elif kind == "summary":
+            start = [name for name in MOMENTS if name not in self.asked]
+        else:
+            start = [self.graph.find(word).name for word in words]
+        for name in set(start) - {"x", "y"}:
+            if name in self.asked or name not in FIGURES:
+                raise InputError(
+                    f"{name} is asked for, or is no summary figure. Give others of "
+                    f"{', '.join(FIGURES)}."
+                )
+        plan = self.graph.plan(frozenset([*start, *_CHOICES, "level"]))
+        if beyond := [name for name in self.asked if name not in plan]:
+            raise InputError(f'{beyond[0]} does not follow from these. Try given = "rows".')
+        used = needed(plan, self.asked)
+        is_usual = kind == "summary" and "x" not in start
+        printed = [name for name in start if name in used or not is_usual]
+        return [*dict.fromkeys(printed), *(name for name in _CHOICES if name in used)]
+
+    def _check_source(self) -> None:
+        item, source = self.item, self.source
+        n = (item.n or USUAL_ROWS) if item.vary else self._real["n"]
+        if not item.vary and (self.has_rows or self.plot) and not isinstance(source, Sample):
+            raise InputError(
+                f"{item.data} has no real rows to list or to plot. Leave out vary = false, "
+                "or give a file of the rows as data."
+            )
+        if self.has_rows and n > MOST_ROWS:
+            raise InputError(f"{n} rows are past the limit of {MOST_ROWS} on a paper. Give fewer.")
+        if item.n and not item.vary:
+            raise InputError("n is the size of a simulated sample. Leave out n, or vary = false.")
+        for name in _CHOICES:
+            if name in self.given and not item.vary and name not in self._real:
+                raise InputError(f"With vary = false this needs a line such as {name} = 10.")
+
+    def _task(self, name: str) -> Task:
+        with within("wording"):
+            own = {self.graph.find(word).name: text for word, text in self.item.wording.items()}
+            if stray := own.keys() - {*self.asked}:
+                raise InputError(f"{min(stray)} is not asked for. Add it to ask, or leave it out.")
+        title = self.graph[name].title.replace("the chosen X", "X = x₀")
+        level = percent(self._real["level"], 8)
+        title = title.replace("confidence limit", f"{level} confidence limit")
+        title = title.replace("prediction limit", f"{level} prediction limit")
+        used = needed(self.graph.plan(frozenset([*self.given, "level"])), [name])
+        if name.endswith("_critical"):
+            title += f" for a {level} interval"
+        if "at" in used and "x₀" not in title:
+            title += " at X = x₀" + ", where Y was y₀" * ("observed" in used)
+        return Task(
+            own.get(name)
+            or f"{'Which is' if self.is_choice else 'Find'} {title}"
+            f"{'?' if self.is_choice else '.'}",
+            name,
+        )
+
+    def draft(self, seed: int) -> "Sums":
+        item, real = self.item, self._real
+        if self._population is None:
+            numbers = [name for name in self.given if name not in ("x", "y")]
+            return Sums(self, self.source, {k: _printed(k, real[k], REAL) for k in numbers})
+        sample = self._population.sample(seed, item.n or (USUAL_ROWS if self.has_rows else None))
+        rows = {"n": len(sample.x), "x": sample.x, "y": sample.y}
+        values = Unrounded(self.graph.plan(frozenset(rows)), rows)
+        if {*_CHOICES} & {*self.given}:
+            # An observed point far from the mean, where the two kinds of interval differ most.
+            row = Random(seed).choice(np.abs(sample.x - sample.x.mean()).argsort()[-4:].tolist())
+            values["at"] = sample.raw_x[row] if item.at is None else item.at
+            values["observed"] = sample.raw_y[row] if item.observed is None else item.observed
+        numbers = [name for name in self.given if name not in ("x", "y")]
+        return Sums(self, sample, {k: _printed(k, float(values[k]), SIMULATED) for k in numbers})
+
+    def audit(self, drafts: Sequence[Draft]) -> list[dict[str, Finding]]:
+        """Summaries differ only in their values, and so are audited all together."""
+        if self.has_rows:
+            return super().audit(drafts)
+        if not self._reaches:
+            model = drafts[0].analysis
+            assert model
+            if spare := [name for name in self.given if name not in model.given]:
+                raise InputError(f"given: {spare[0]} follows from the others. Leave it out.")
+            self._reaches = {name: Reach(model, name) for name in self.asked}
+        versions = [draft.figures for draft in drafts]
+        columns = [Audit(reach, versions).findings() for reach in self._reaches.values()]
+        return [dict(zip(self.asked, row, strict=True)) for row in zip(*columns, strict=True)]
+
+    @cached_property
+    def never_negative(self) -> list[str]:
+        """Unless the real study has it so, as it may an intercept far outside its data."""
+        y = self.source.study.y
+        if not self.varies or y.transform or not y.span or y.span[0] < 0:
+            return []
+        real = Analysis(self.source, self.item.at) if self.item.at is not None else None
+        names = [name for name in _HEIGHTS if name in self.asked]
+        return [
+            name
+            for name in names
+            if (self._real["intercept"] if name == "intercept" else real[name] if real else 1) > 0
+        ]
+
+
+def _printed(name: str, value: float | Decimal, figures: int) -> float:
+    if name == "n" or name in _CHOICES:
+        return float(value)
+    return float(significant(Decimal(value), figures))
+
+
+@dataclass
+class Sums(Draft):
+    setter: Calculation
+    source: Source
+    figures: Figures
+
+    def __post_init__(self) -> None:
+        model = self.setter.source.study.title or "Regression"
+        self.title = self.setter.item.title or model.removesuffix(" (simulated)")
+        self.tasks = self.setter.tasks
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        source, figures = self.source, dict(self.figures)
+        at, observed = (figures.pop(name, None) for name in _CHOICES)
+        study = replace(source.study, at=None, lecture_figures={})
+        if self.setter.has_rows and isinstance(source, Sample):
+            source = Sample(source.raw_x, source.raw_y, study)
+        else:
+            source = Summary(study, **figures)
+        return Analysis(source, at, observed, self.setter.item.level)
+
+    @property
+    def identity(self) -> object:
+        source = self.source
+        has_rows = self.setter.has_rows and isinstance(source, Sample)
+        rows = sorted(zip(source.x, source.y, strict=True)) if has_rows else ()  # type: ignore[union-attr]
+        return (*self.figures.values(), *rows)
+
+    def fault(self, findings: dict[str, Finding]) -> str:
+        setter, span, model = self.setter, self.source.study.x.span, self.setter.source.study.x.span
+        for name in setter.never_negative:
+            if findings[name].value < 0:
+                return f"{name} is negative, which {self.source.study.y.name} cannot be"
+        if (at := self.figures.get("at")) is not None and span and model:
+            # Unless the author means it to be an extrapolation, or it is at the very edge.
+            margin = (model[1] - model[0]) / 10
+            if model[0] + margin < at < model[1] - margin and not span[0] <= at <= span[1]:
+                return "the chosen X lies outside the sample"
+        return ""
+
+    def _plot(self) -> Plot:
+        plot = replace(picture(Analysis(self.source), self.setter.plot), title="", note="")
+        x, y = self.setter.source.study.x, self.setter.source.study.y
+        if self.setter.plot != "points" or not (x.span and y.span):
+            return plot
+        # The same axes in every version, which also makes them quick to draw.
+        across, up = (
+            TRANSFORMS[scale].forward(np.array(span)) if scale else span
+            for scale, span in ((x.transform, x.span), (y.transform, y.span))
+        )
+        return replace(plot, layers=(layer("extent", across, up), *plot.layers))
+
+    @cached_property
+    def stem(self) -> Document:
+        setter, study, analysis = self.setter, self.source.study, self.analysis
+        x, y = axis_label(study.x), axis_label(study.y)
+        if setter.varies:
+            origin = "The figures are simulated, on the model of a real study."
+            if setter.source.study.design == "simulated" or not setter.source.study.source:
+                origin = "The figures are simulated."
+        else:
+            origin = f"Source: {study.source}." * bool(study.source)
+        story = setter.item.text.strip() or study.story * (not setter.varies)
+        blocks: list[Block] = [
+            Paragraph(" ".join(text.split())) for text in story.split("\n\n") if text.strip()
+        ]
+        blocks.append(
+            Paragraph(f"For each {study.individual}, X is {x} and Y is {y}. {origin}".strip())
+        )
+        if setter.plot:
+            blocks.append(self._plot())
+        if isinstance(analysis.source, Sample):
+            blocks += _rows(analysis.source)
+            blocks += [Paragraph(_UNROUNDED, "quiet")] * bool({*setter.asked} - RANKED)
+        blocks.append(given_figures(analysis, self.figures, 15))
+        if "at" in self.figures and study.x.transform:
+            blocks.append(Paragraph(f"x₀ is {study.x.name} before it is transformed.", "quiet"))
+        if "observed" in self.figures and study.y.transform:
+            blocks.append(Paragraph(f"y₀ is {study.y.name} before it is transformed.", "quiet"))
+        return blocks
+
+
+def _rows(sample: Sample, across: int = 8) -> list[Table]:
+    """As recorded, and across the page."""
+    lines = [
+        [name, *(shown(Decimal(repr(value)), 15) for value in column.tolist())]
+        for name, column in (
+            (sample.study.x.name, sample.raw_x),
+            (sample.study.y.name, sample.raw_y),
+        )
+    ]
+    lines.insert(0, ["i", *map(str, range(1, len(sample.x) + 1))])
+    tables = []
+    for start in range(1, len(sample.x) + 1, across):
+        header, *rows = ((line[0], *line[start : start + across]) for line in lines)
+        tables.append(Table(header, tuple(rows)))
+    return tables

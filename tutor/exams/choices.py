@@ -1,0 +1,68 @@
+"""Options for a number: the key, known slips where they fit, and otherwise plausible values."""
+
+import math
+from collections.abc import Collection
+from decimal import Decimal
+from random import Random
+
+from tutor.algebra.figures import significant, written
+from tutor.course.questions import Option
+from tutor.exams.audit import Finding
+from tutor.exams.slips import Known, known_slips
+
+COUNT = 4
+# Options differ by at least this share, so that no rounding leads from one to another.
+_APART = 0.04
+_SHARES = ("r", "r_squared", "adj_r_squared", "r_lower", "r_upper", "spearman", "kendall")
+
+
+def options_for(
+    finding: Finding, rank: Random, random: Random, secrets: Collection[float]
+) -> tuple[Option, ...] | None:
+    """In rising order, with the key's place drawn first. None may be one of the `secrets`."""
+    name, value = finding.audit.target, finding.value
+    is_count, is_share = finding.audit.is_count, name in _SHARES or name.startswith("p_")
+    apart = 0.5 / max(value, 1) if is_count else max(_APART, 3 * finding.three / abs(value))
+    chosen: dict[float, Known | None] = {value: None}
+
+    def fits(other: float, side: int) -> bool:
+        plausible = other * value > 0 and not (is_share and abs(other) >= 0.9999)
+        # Near 1, shares are told apart by what they leave over.
+        near = min(abs(value), 1 - abs(value)) if is_share else abs(value)
+        least = max(apart * near, 2.5 * finding.three)
+        return (
+            plausible
+            and (other - value) * side > 0
+            and all(abs(other - each) >= least for each in chosen)
+            and all(abs(abs(other) - abs(each)) > 0.01 * abs(each) for each in secrets)
+        )
+
+    def step(start: float, side: int) -> float:
+        if is_count:
+            return start + side * random.randint(1, 2)
+        factor = math.exp(random.uniform(2, 12) * min(apart, 0.15) * math.copysign(1, side * value))
+        return start * factor / (1 + abs(start) * (factor - 1) * is_share)
+
+    slips = known_slips(finding)
+    below = rank.randrange(COUNT)
+    for side, count in ((-1, below), (1, COUNT - 1 - below)):
+        wanted, last = len(chosen) + count, value
+        for slip in slips:
+            # An option a hundred times the others would fool nobody.
+            if len(chosen) < wanted and fits(slip.value, side) and 0.1 < slip.value / value < 10:
+                chosen[slip.value] = slip
+        for _ in range(30):
+            if len(chosen) < wanted and fits(last := step(last, side), side):
+                chosen[last] = None
+        if len(chosen) < wanted:
+            return None
+
+    def option(figure: float, slip: Known | None) -> Option:
+        exact = Decimal(f"{figure:.12e}")
+        text = str(round(exact)) if is_count else written(significant(exact, 4))
+        reply = slip.reply if slip else "No known slip gives that." * (figure != value)
+        return Option(
+            text.replace("-", "−", figure < 0), reply, figure == value, slip.name if slip else ""
+        )
+
+    return tuple(option(*pair) for pair in sorted(chosen.items(), key=lambda pair: pair[0]))

@@ -1,0 +1,108 @@
+"""The quiz's marker, spared the replays whose outcome the audit already knows."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property, partial
+from typing import cast
+
+from tutor.data.sources import Sample
+from tutor.exams.audit import Audit, Finding
+from tutor.exams.record import Question
+from tutor.marking.numbers import Marker
+from tutor.marking.reach import Detour, Landings, Reach
+from tutor.marking.typed import Answer
+from tutor.marking.verdict import Mark
+from tutor.stats.analysis import Analysis, confirm_together
+
+Span = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class _Bounded:
+    """Stands in for `Landings`. Only between `sure` and the ends of `span` is a crowd replayed."""
+
+    sure: Span
+    span: Span
+    replay: Callable[[], dict[int, Landings]]
+    figures: int
+
+    def hits(self, low: float, high: float) -> bool:
+        return _meets(self.sure, low, high) or (
+            _meets(self.span, low, high) and self.replay()[self.figures].hits(low, high)
+        )
+
+    def covers(self, low: float, high: float) -> bool:
+        return _meets(self.sure, low, high) or (
+            _meets(self.span, low, high) and self.replay()[self.figures].covers(low, high)
+        )
+
+
+def _meets(span: Span, low: float, high: float) -> bool:
+    return low <= span[1] and high >= span[0]
+
+
+def _around(centre: float, distance: float) -> Span:
+    return centre - distance, centre + distance
+
+
+class _AuditedReach(Reach):
+    def __init__(self, analysis: Analysis, finding: Finding, accept: Span | None) -> None:
+        super().__init__(analysis, finding.audit.target)
+        self._finding, self._accept = finding, accept or _around(self.exact, 0)
+
+    @cached_property
+    def slips(self) -> list[Detour]:
+        return self._finding.slips
+
+    @cached_property
+    def honest(self) -> dict[int, Landings]:
+        replay = cache(lambda: Reach(self.analysis, self.target).honest)
+        four, three = (_around(self.exact, d) for d in (self._finding.four, self._finding.three))
+        bounded = {3: _Bounded(self._accept, three, replay, 3), 4: _Bounded(four, four, replay, 4)}
+        return cast(dict[int, Landings], bounded)
+
+    def landings(self, detour: Detour) -> dict[int, Landings]:
+        # A slip's own rounding is of the same order as the key's. What earns credit has no limit.
+        drift = 2 * self._finding.three * max(1, abs(detour.value / (self.exact or 1)))
+        span = _around(detour.value, drift if detour.slip else float("inf"))
+        replay = cache(partial(super().landings, detour))
+        bounded = {n: _Bounded(_around(detour.value, 0), span, replay, n) for n in (3, 4)}
+        return cast(dict[int, Landings], bounded)
+
+
+class ExamMarker(Marker):
+    """Whatever lies in a part's `accept` earns its marks, as the key promises."""
+
+    def __init__(
+        self, analysis: Analysis, question: Question, findings: Mapping[str, Finding]
+    ) -> None:
+        super().__init__(analysis)
+        self._accepts = {p.quantity: p.accept for p in question.parts if p.accept and not p.read}
+        if findings:
+            self.reach = cache(
+                lambda name: _AuditedReach(analysis, findings[name], self._accepts[name])
+            )
+
+    def _number(self, name: str, answer: Answer, earlier: Mapping[str, Answer]) -> Mark:
+        mark, (low, high) = super()._number(name, answer, earlier), self._accepts[name]
+        is_promised = not mark.credit and low <= float(answer.value) <= high
+        return self._rounded_early(name) if is_promised else mark
+
+
+def markers_for(versions: Mapping[int, tuple[Analysis, Question]]) -> dict[int, ExamMarker]:
+    """One for each version of a question. Those that give the same figures are audited together."""
+    confirm_together(analysis for analysis, _ in versions.values())
+    groups: dict[object, list[int]] = {}
+    for version, (analysis, question) in versions.items():
+        if not isinstance(analysis.source, Sample):
+            groups.setdefault((analysis.graph, question.level, *question.given), []).append(version)
+    findings: dict[int, dict[str, Finding]] = {version: {} for version in versions}
+    for group in groups.values():
+        model, question = versions[group[0]]
+        figures = [{k: float(v) for k, v in versions[each][1].given.items()} for each in group]
+        for part in question.parts:
+            if part.accept and not part.read:
+                audit = Audit(Reach(model, part.quantity), figures)
+                for version, finding in zip(group, audit.findings(), strict=True):
+                    findings[version][part.quantity] = finding
+    return {version: ExamMarker(*pair, findings[version]) for version, pair in versions.items()}
