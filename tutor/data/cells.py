@@ -79,7 +79,7 @@ def _text(name: str, data: bytes) -> Grid:
 
     decodings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=99, preemptive_behaviour=False)
     text = str(min(decodings, key=lambda d: _ENCODINGS.index(d.encoding), default=""))
-    for old, new in (("\0", ""), ("\ufeff", ""), ("\r\n", "\n"), ("\r", "\n")):
+    for old, new in (("\0", ""), ("\x1a", ""), ("\ufeff", ""), ("\r\n", "\n"), ("\r", "\n")):
         text = text.replace(old, new)
     if re.search(r"^%PDF|^{\\rtf|[\x01-\x08]", text[:1000]):
         raise InputError(f"{name} is neither plain text nor a spreadsheet. {_SAVE_AS}")
@@ -92,6 +92,9 @@ def _text(name: str, data: bytes) -> Grid:
     sample = [line[:2000] for line in islice(io.StringIO(text[:200_000]), 500) if line.strip()]
     sample = sample[:: len(sample) // 40 + 1]
     separator = max(_SEPARATORS, key=lambda each: sum(_merit(line, each) for line in sample))
+    if separator == " " and all("," in line for line in sample):
+        # Under the header x,y the comma of "1,2 ± 3" is no decimal comma.
+        separator = "," if re.search(r"[^\d\s],", sample[0]) else " "
     _check_size(name, 0, text.count(separator) if separator != " " else text.count(" ") // 4)
     return _grid(name, separator, _records(name, text, separator))
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tutor.data.numerals import is_missing, numeral
+from tutor.data.numerals import BELOW_LIMIT, is_missing, numeral
 from tutor.data.sources import Floats
 from tutor.data.study import Variable
 from tutor.data.table import Table, quoted
@@ -17,13 +17,13 @@ _MARKS = {".": "point", ",": "comma"}
 _PLAIN = {mark: re.compile(rf"-?\d+(?:[{mark}]\d*)?(?:[eE][-+]?\d+)?") for mark in _MARKS}
 _UNSURE = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _CODE = re.compile(r"(-99|-?999+)(\.[09])?")
+_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d")
+_NO_DATES = "That is a date or a time. Give a number instead, such as days since the start."
 _ADVICE = {
-    r"[<>≤≥].*|(?i:n\.?d\.?|b\.?d\.?l?\.?|[<b]?lo[dq]|trace)": (
+    f"[<>≤≥].*|{BELOW_LIMIT}": (
         "That is a limit and not a measurement. Put in a value, or write NA to leave the row out."
     ),
-    r"\d{1,4}([-/.])\w{1,9}\1\d{1,4}.*|\d+:\d\d.*|\d+-[A-Za-z]{3}|[A-Za-z]{3}-\d+": (
-        "That is a date or a time. Give a number instead, such as days since the start."
-    ),
+    r"\d{1,4}([-/.])\w{1,9}\1\d{1,4}.*|\d+:\d\d.*|\d+-[A-Za-z]{3}|[A-Za-z]{3}-\d+": _NO_DATES,
     r"\(.*\d.*\)": "If the brackets mean that it is negative, write a minus sign instead.",
     r".*": "Correct it, or write NA if the value is missing.",
 }
@@ -77,6 +77,9 @@ class _Reader:
         )
         if np.isinf(values).any():
             raise self._fault(int(np.isinf(values).argmax()), "That is too large. Check it.")
+        present = np.flatnonzero(~np.isnan(values))
+        if len(present) and all(_DATE.fullmatch(self.cells[index]) for index in present):
+            raise self._fault(present[0], _NO_DATES)
         self._check_codes(values)
         self._check_grouped(values)
         remark = "Commas were read as decimal marks." * (self.mark == "," and self._has(","))
@@ -123,10 +126,12 @@ class _Reader:
         )
 
     def _value(self, index: int, cell: str) -> float:
-        if is_missing(cell):
-            return np.nan
         if not (found := numeral(cell)):
-            advice = next(text for form, text in _ADVICE.items() if re.fullmatch(form, cell, re.S))
+            if is_missing(cell):
+                return np.nan
+            advice = next(
+                text for form, text in _ADVICE.items() if re.fullmatch(form, cell[:99], re.S)
+            )
             raise self._fault(index, advice, ", where a number belongs")
         if self.mark not in found.readings:
             raise self._fault(

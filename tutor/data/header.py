@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
 
 from tutor.algebra.spelling import visible
 from tutor.data.cells import Grid
@@ -13,7 +12,7 @@ from tutor.data.table import Table
 
 _NAME_AND_UNIT = re.compile(r"(.+?)\s*[(\[]([^()\[\]]+)[)\]]")
 _FUNCTION = re.compile(r".*\b(ln|log\d*|sqrt|exp|a(rc)?sine?)", re.IGNORECASE)
-_SLIP = re.compile(r"(?=.*\d)[-\d.,]*.[\d.,]*")
+_SLIP = re.compile(r"(?=.*\d)[-\d.,]{0,20}.[\d.,]{0,20}")
 _UNIT = re.compile(
     r"[(\[].*[)\]]|.*(/|%|°|‰| per ).*|([kcdmµμun]?([mglLsMJWV]|mol|Pa|Hz)|h|hr|min|sec|d|yr|K|ha"
     r"|ppm|ppb|bpm|lb|in|ft|units?|(year|month|week|day|hour|minute|second|gram)s)\^?[²³23]?"
@@ -105,7 +104,7 @@ def _names(row: list[str], separator: str, width: int, numeric: list[int]) -> li
 
 
 def _is_sure(row: list[str], names: list[str], numeric: list[int]) -> bool:
-    """A row of units, or of ND and ND, names the columns only if nothing above it does."""
+    """A row of units, or of lost and lost, names the columns only if nothing above it does."""
     cells = [names[k] for k in numeric if k < len(names) and names[k]]
     return not (
         (is_comment(row) and row[0] != "#")
@@ -136,14 +135,16 @@ def _has_numbers_for_names(table: Table, body: list[list[str]]) -> bool:
 def _has_row_names(body: list[list[str]], separator: str) -> bool:
     """R and pandas give no name to the column of row names."""
     labels = [row[0] for row in body]
-    if not all(label.isdecimal() and len(label) < 20 for label in labels):
+    if not all(label.isdecimal() for label in labels):
         return not any(map(is_bare_number, labels))
-    rising = all(int(a) < int(b) for a, b in pairwise(labels))
-    return rising and not _may_be_split(body, separator)
+    return len(set(labels)) == len(labels) and not _may_be_split(body, separator)
 
 
 def _may_be_split(body: list[list[str]], separator: str) -> bool:
-    """Whether the commas between these cells could be decimal commas."""
+    """Whether a separator could be inside a number: a decimal comma, or the space of 1 020."""
+    if separator == " " and all(re.fullmatch(r"\d{3}", row[-1]) for row in body):
+        numbered = [row[0] for row in body[:2]] in (["0", "1"], ["1", "2"])
+        return not numbered or any(row[-1][0] == "0" for row in body)
     return separator == "," and all(row[1].isdecimal() for row in body)
 
 
@@ -154,7 +155,7 @@ def _no_header(grid: Grid, table: Table, first: int, body: list[list[str]]) -> H
         top -= 1
     above = grid.rows[top - 1] if top else ["#"]
     one_name = len(above) == 1 and not is_comment(above)
-    if one_name and width == 2 and _may_be_split(body, grid.separator):
+    if one_name and width == 2 and grid.separator == "," and _may_be_split(body, ","):
         raise table.fault(
             grid.lines[top - 1],
             "has one name, so the lines below may be one column with decimal commas. "

@@ -14,8 +14,8 @@ from tutor.errors import InputError
 MAX_COLUMNS = 1000
 # How many cells of a column, or rows of a file, are enough to judge it by.
 _ENOUGH = 100
-_PLAIN = re.compile(r"[-+]?[\d.,]*\d(?:[eE][-+]?\d+)?")
-_RULE = re.compile(r"[-=_:+|─ ]+")
+_PLAIN = re.compile(r"[-+−$€£]?[\d.,'\xa0\u202f]*\d(?:[eE][-+]?\d+)?%?")
+_RULE = re.compile(r"[-=_:+|─` ]+")
 _IDENTIFIER = re.compile(
     r"(?i:|#|unnamed: \d+|\.\.\.1|index|row.?names?|row|obs|no\.?|nr\.?|(.*[ _.-])?id|id[ _.-].*"
     r"|(sample|subject|row|case|record|specimen|individual)[ _.-]?(no\.?|number|#))|.*[a-z](ID|Id)"

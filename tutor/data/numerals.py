@@ -11,12 +11,14 @@ _MISSING = re.compile(
     r"|#(n/a|nv|div/0!|value!|ref!|num!|null!|name\?)",
     re.IGNORECASE,
 )
+# A spreadsheet keeps a number as text by writing '1.5 or ="1.5".
 _NUMERAL = re.compile(
-    r"""(?P<sign>[-+]?)\ ?(?P<currency>[$£€¥₹]?)\ ?(?P<inner>-?)
+    r"""(?:'|=(?P<quote>")?)?(?P<sign>[-+]?)\ ?(?P<currency>[$£€¥₹]?)\ ?(?P<inner>-?)
     (?P<digits>[.,]?\d(?:[\d.,]|[ '’]\d)*)
     (?:(?:[eE]|\ ?[*x]\ ?10\^)(?P<power>[-+]?\d+))?
     (?P<after>-$|)\ ?
-    (?P<unit>(?:[%‰°$£€¥₹]|/?[^\W\d_])(?:[^\W\d_]|[/%°*]|\^-?\d|\ (?!\d))*[23]?)?""",
+    (?P<unit>(?:[%‰°$£€¥₹]|/?[^\W\d_])(?:[^\W\d_]|[/%°*]|\^-?\d|\ (?!\d))*[23]?)?
+    (?(quote)")""",
     re.VERBOSE,
 )
 # For each decimal mark, the digits that make sense with it: 1234.5, 1,234.5, 1 234.5, 1,23,456.
@@ -27,6 +29,9 @@ _DIGITS = {
     )
     for mark, other in ((".", ","), (",", "."))
 }
+_BARE = {".": str.maketrans("", "", ", '’"), ",": str.maketrans(",", ".", ". '’")}
+# Not detected, below the detection limit, and the like.
+BELOW_LIMIT = r"(?i:n\.?d\.?|b\.?d\.?l\.?|[<b]?lo[dq]|trace)"
 _ARABIC_MARKS = str.maketrans("٫٬", ".'")
 
 
@@ -39,7 +44,7 @@ class Numeral(NamedTuple):
     @property
     def ambiguous(self) -> bool:
         """As 1,234 is."""
-        return len(set(self.readings.values())) > 1
+        return len(self.readings) > 1 and self.readings["."] != self.readings[","]
 
 
 def is_missing(cell: str) -> bool:
@@ -47,23 +52,23 @@ def is_missing(cell: str) -> bool:
 
 
 def numeral(cell: str) -> Numeral | None:
-    # A spreadsheet keeps a number as text by writing '1.5 or ="1.5".
-    text = cell.removeprefix("'").removeprefix("=").strip('"').translate(_ARABIC_MARKS)
-    match = _NUMERAL.fullmatch(plain(text).strip()) if len(text) < 100 else None
-    if not match or len(sign := match["sign"] + match["inner"] + match["after"]) > 1:
+    text = cell if cell.isascii() else plain(cell[:100].translate(_ARABIC_MARKS)).strip()
+    if len(text) >= 100 or not (match := _NUMERAL.fullmatch(text)):
         return None
-    readings = {}
-    for mark, pattern in _DIGITS.items():
-        if pattern.fullmatch(match["digits"]):
-            digits = re.sub(rf"[^\d{mark}]", "", match["digits"]).replace(",", ".")
-            readings[mark] = float(f"{sign}{digits}e{match['power'] or 0}")
-    unit = unicodedata.normalize("NFC", match["currency"] + (match["unit"] or ""))
-    return Numeral(readings, unit) if readings else None
+    _, sign, currency, inner, digits, power, after, unit = match.groups("")
+    if len(sign := sign + inner + after) > 1:
+        return None
+    readings = {
+        mark: float(f"{sign}{digits.translate(_BARE[mark])}e{power or 0}")
+        for mark, pattern in _DIGITS.items()
+        if pattern.fullmatch(digits)
+    }
+    return Numeral(readings, unicodedata.normalize("NFC", currency + unit)) if readings else None
 
 
 def is_number(cell: str) -> bool:
-    """Also <5 and (5), which stand where a number does, though they cannot be used as one."""
-    return numeral(cell.strip("<>≤≥=~≈()* ")) is not None
+    """Also <5, (5) and ND, which stand where a number does, though they cannot be used as one."""
+    return bool(numeral(cell.strip("<>≤≥=~≈()* ")) or re.fullmatch(BELOW_LIMIT, cell))
 
 
 def is_bare_number(cell: str) -> bool:

@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from decimal import Decimal
 
 import numpy as np
 
-from tutor.data.sources import Floats
+from tutor.data.sources import LARGEST, Floats
 from tutor.data.table import Table, quoted
 
 SUMMARY = "summary of other rows"
@@ -16,60 +17,57 @@ _SURE = (
     r"|totaal|gemiddelde|合计|总计|合計|平均|итого)"
 )
 # These may also be a site, a treatment or someone's name.
-_UNSURE = r"s\.?[de]\.?m?|std|var|min(imum)?|max(imum)?|range|count|n|cv|media|\d\d%"
+_UNSURE = r"s\.?[de]\.?m?|std|var|min(imum)?|max(imum)?|range|count|n|cv|media|(over)?all|x̄|xbar"
 _TAIL = r"\.?\s*(\(.*\))?\s*[:=]?"
 _STATISTIC = re.compile(rf"({_SURE}|{_UNSURE}){_TAIL}", re.IGNORECASE)
 _SURE_STATISTIC = re.compile(_SURE + _TAIL, re.IGNORECASE)
 _MENTION = re.compile(rf"(?<![^\W_]){_SURE}(?![^\W_])", re.IGNORECASE)
+_ENDS_SURE = re.compile(rf"(?<![^\W_]){_SURE}{_TAIL}$", re.IGNORECASE)
+_LAST_ROWS = 6
+_MOST_SUBTOTALS = 5000
 
 
 def names_a_statistic(cell: str) -> bool:
-    return not cell[:1].isdigit() and bool(_STATISTIC.fullmatch(cell))
+    return bool(_STATISTIC.fullmatch(cell))
 
 
 def summary_rows(table: Table, pair: Floats) -> list[int]:
     """The indices of labelled summaries, given X and Y side by side. A doubtful row is refused."""
-    found: set[int] = set()
+    # Values that are too large to add up are refused later, with a better message.
+    pair, found = np.clip(pair, -LARGEST, LARGEST), set[int]()
     for column in range(len(table.variables)):
         cells = [row[column] for row in table.rows] if column not in table.numeric else []
         # A few words to the right of the table are notes in its margin.
         if cells and (column < max(table.numeric) or sum(map(bool, cells)) > len(cells) / 2):
             found |= _labelled(table, cells, pair)
     kept = np.delete(np.arange(len(pair)), sorted(found))
-    _check_last_rows(table, kept.tolist(), pair[kept])
+    _check_ends(table, kept.tolist(), pair[kept])
     return sorted(found)
 
 
 def _labelled(table: Table, cells: list[str], pair: Floats) -> set[int]:
     labels = {cell for cell in set(cells) if _MENTION.search(cell) or _STATISTIC.fullmatch(cell)}
+    marked = [index for index, cell in enumerate(cells) if cell in labels]
     places = defaultdict(list)
-    for index, cell in enumerate(cells if labels else ()):
-        if cell in labels:
-            places[cell].append(index)
-    marked = sorted(index for indices in places.values() for index in indices)
-    # The group that a row would summarise ends at it, and starts after the last such row.
-    starts, start, previous = {}, 0, -1
     for index in marked:
-        start = previous + 1 if index > previous + 1 else start
-        starts[index], previous = start, index
+        places[cells[index]].append(index)
+    agreeing = set(_agreeing(marked, pair))
     found = set()
     for label, indices in places.items():
-        alone = len(indices) == 1 and _SURE_STATISTIC.fullmatch(label)
         at_an_end = indices[0] == 0 or len(cells) - indices[0] <= len(marked)
-        if (alone and at_an_end) or (
-            _MENTION.search(label)
-            and all(_summarises(pair[i], _without(pair, starts, starts[i], i)) for i in indices)
-        ):
+        alone = len(indices) == 1 and at_an_end and _SURE_STATISTIC.fullmatch(label)
+        if alone or (_MENTION.search(label) and agreeing.issuperset(indices)):
             found.update(indices)
     # SD or Max beside a total is one more statistic.
     for step, order in ((-1, marked), (1, marked[::-1])):
         for index in order:
             if index + step in found and _STATISTIC.fullmatch(cells[index]):
                 found.add(index)
-    for label, indices in places.items():
-        index = indices[-1]
-        doubtful = _STATISTIC.fullmatch(label) and index == len(cells) - 1
-        if len(indices) == 1 and index not in found and (doubtful or _is_total(label)):
+    for label, (index, *others) in places.items():
+        last = index == len(cells) - 1 and _STATISTIC.fullmatch(label)
+        # Average can be a grade, between poor and good.
+        grade = others and label.lower() == "average"
+        if index not in found and (last or (_ENDS_SURE.search(label) and not grade)):
             raise table.fault(
                 table.lines[index],
                 f"is labelled {quoted(label)}, so it may summarise other rows. "
@@ -78,22 +76,22 @@ def _labelled(table: Table, cells: list[str], pair: Floats) -> set[int]:
     return found
 
 
-def _is_total(label: str) -> bool:
-    return bool(_SURE_STATISTIC.fullmatch(label)) or label.lower().endswith((" total", " mean"))
-
-
-def _without(pair: Floats, marked: dict[int, int], start: int, stop: int) -> Floats:
-    return pair[[index for index in range(start, stop) if index not in marked]]
+def _agreeing(marked: list[int], pair: Floats) -> Iterator[int]:
+    """The marked rows that hold the sums or means of the group just above, or of all the rows."""
+    whole, group, previous = np.delete(pair, marked, axis=0), pair[:0], -1
+    # Checking every row of a category would be slow, and its first rows settle the matter.
+    for index in marked[:_MOST_SUBTOTALS]:
+        group = pair[previous + 1 : index] if index > previous + 1 else group
+        previous = index
+        groups = [group, whole] if index >= len(pair) - _LAST_ROWS else [group]
+        if any(_is_sum(pair[index], rows) or _is_mean(pair[index], rows) for rows in groups):
+            yield index
 
 
 def _places(values: Floats) -> int:
     """The most decimal places among the last few values."""
     figures = (Decimal(repr(value)).normalize() for value in values[-100:].tolist())
     return max([0, *(-int(each.as_tuple().exponent) for each in figures if each.is_finite())])
-
-
-def _summarises(row: Floats, above: Floats) -> bool:
-    return _is_sum(row, above) or _is_mean(row, above)
 
 
 def _is_sum(row: Floats, above: Floats) -> bool:
@@ -103,24 +101,33 @@ def _is_sum(row: Floats, above: Floats) -> bool:
     return bool(exact.any() and np.allclose(sums, row, rtol=0.01, atol=0))
 
 
+def _slack(row: Floats) -> Floats:
+    """How far rounding may have moved each value."""
+    return np.array([0.51 * 10.0 ** -_places(row[[k]]) + 1e-9 * abs(row[k]) for k in range(2)])
+
+
 def _is_mean(row: Floats, above: Floats) -> bool:
     counts = np.isfinite(above).sum(axis=0)
-    slack = [0.51 * 10.0 ** -_places(row[[k]]) + 1e-9 * abs(row[k]) for k in range(2)]
-    return bool(counts.all() and (abs(np.nansum(above, axis=0) / counts - row) <= slack).all())
+    if not counts.all():
+        return False
+    return bool((abs(np.nansum(above, axis=0) / counts - row) <= _slack(row)).all())
 
 
-def _check_last_rows(table: Table, indices: list[int], pair: Floats) -> None:
+def _check_ends(table: Table, indices: list[int], pair: Floats) -> None:
     """A sheet with two columns has no room for a label beside its =SUM or =AVERAGE."""
-    for stop in range(max(3, len(pair) - 5), len(pair)):
-        row, above = pair[stop], pair[:stop]
-        line, before = table.lines[indices[stop]], table.lines[indices[stop - 1]]
-        # An observation can fall on the means by chance, so a mean must also stand out.
-        apart = line > before + 1 and before - table.lines[indices[0]] < stop
-        finer = any(_places(row[[k]]) > _places(above[:, k]) for k in range(2))
-        total = _is_sum(row, above)
-        if total or ((apart or finer) and _is_mean(row, above)):
+    ends = [(k, pair[:k]) for k in range(max(3, len(pair) - _LAST_ROWS), len(pair))]
+    for place, others in [*ends, (0, pair[1:])] if ends else ():
+        row, line = pair[place], table.lines[indices[place]]
+        total = _is_sum(row, others)
+        if total or (place and _is_mean(row, others) and _is_striking(row, others)):
             raise table.fault(
                 line,
-                f"holds the {'totals' if total else 'means'} of the rows above it. "
-                "Delete it, or move it to the top if it is an observation.",
+                f"holds the {'totals' if total else 'means'} of the other rows. "
+                "Delete it or, if it is an observation, move it to the second row of numbers.",
             )
+
+
+def _is_striking(row: Floats, others: Floats) -> bool:
+    """An observation can fall on the means by chance, but seldom to many figures."""
+    finer = any(_places(row[[k]]) > _places(others[:, k]) for k in range(2))
+    return finer or bool(_slack(row).prod() < 0.002 * np.nanstd(others, axis=0).prod())
