@@ -4,7 +4,7 @@ import re
 import textwrap
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from string import ascii_lowercase
 
@@ -32,11 +32,16 @@ class ChoiceQuestion:
         return dict(zip(ascii_lowercase, self.options, strict=False))
 
     def prompt(self) -> Document:
-        lines = (
+        lines = [
             textwrap.fill(each.text, 76, initial_indent=f"  {letter}  ", subsequent_indent=" " * 5)
             for letter, each in self._lettered.items()
-        )
-        return [Paragraph(self.text, "strong"), Paragraph("\n".join(lines))]
+        ]
+        # Short options share a line, which leaves more of the screen for a plot.
+        row = "   ".join(lines)
+        return [
+            Paragraph(self.text, "strong"),
+            Paragraph(row if len(row) < 77 else "\n".join(lines)),
+        ]
 
     def prepare(self) -> None:
         pass
@@ -122,8 +127,8 @@ def pieces(question: Question) -> list[Question]:
     sheet, name, graph = question.sheet, question.name, question.sheet.analysis.graph
     formulas = [each for each in question.method[1] if not graph[each.quantity].column]
     steps = [each.quantity for each in formulas]
-    finer = Worksheet(sheet.analysis, [*sheet.asked[: sheet.asked.index(name)], *steps])
-    finer.answers, finer.marker = sheet.answers, sheet.marker
+    finer = replace(sheet, asked=[*sheet.asked[: sheet.asked.index(name)], *steps])
+    finer.marker = sheet.marker
     smaller: list[Question] = [NumberQuestion(finer, step) for step in steps[:-1]]
     wrong = [
         (each.slip, formula.expr)

@@ -1,5 +1,6 @@
 """The course: which lesson, problem or review comes next, all through the one quiz."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -42,7 +43,7 @@ class Course(Quiz):
         self._pose = lru_cache(64)(self._posed)
         # What may be asked next, so that it can be made ready while the student reads.
         self._ahead: list[tuple[Problem, int]] = []
-        self._place, self._wants_test, self._just_aimed = "", False, False
+        self._place, self._wants_test = "", False
         self._rested = monotonic()
         super().__init__(start(self), record)
 
@@ -50,7 +51,7 @@ class Course(Quiz):
     def commands(self) -> list[str]:
         assert self.task
         entry = self.task.entry
-        words = ["hint", "steps", "why", "calc"] if entry.quantity else ["hint"]
+        words = ["hint", "steps", "why"] if entry.quantity else ["hint"]
         return [*words, "again", "skip", *["test"] * (entry.mode == "lesson"), "help", "quit"]
 
     @property
@@ -102,7 +103,7 @@ class Course(Quiz):
             yield Paragraph(f"Skills due for review: {len(due)}. Later, run: tutor review", "quiet")
         yield from self._resume()
         while True:
-            if not (learner.latest and learner.latest.mode == "lesson" and self._is_open()):
+            if not learner.open_lesson():
                 yield from self._practice(learner.ready)
             if (lesson := learner.next_lesson()) is None:
                 return
@@ -124,10 +125,6 @@ class Course(Quiz):
     def single(self, name: str, seed: int | None) -> Script:
         yield from self._problem(name, self._seed(name) if seed is None else seed, "single")
 
-    def _is_open(self) -> bool:
-        latest = self.learner.latest
-        return bool(latest and latest.verdict != "finished" and self.learner.next_lesson())
-
     def _resume(self) -> Script:
         latest = self.learner.latest
         if latest and latest.mode == "practice" and latest.problem in self.library.problems:
@@ -137,7 +134,7 @@ class Course(Quiz):
 
     def _lesson(self, name: str) -> Script:
         lesson, learner = self.library.lessons[name], self.learner
-        number, size = [*self.library.lessons].index(name) + 1, len(lesson.screens)
+        number, size = self.library.number(name), len(lesson.screens)
         skills = [skill.name for skill in lesson.skills]
         index, passed = learner.screen(name), False
         while index < size:
@@ -167,7 +164,7 @@ class Course(Quiz):
 
     def _test(self, title: str, skills: list[str]) -> Script:
         """Whole problems, until the skills are mastered or a second answer is missed."""
-        yield Paragraph(f"Test: {title}. Each question has one try, and a second miss ends it.")
+        yield Paragraph(f"Test: {title}. One try each, and a hint counts as a miss. Two end it.")
         start = len(self.done)
         while left := [s for s in self.learner.unmastered(skills) if self.library.problems_for(s)]:
             self._look_ahead(skills)
@@ -178,16 +175,23 @@ class Course(Quiz):
                     return
 
     def _practice(self, ready: Callable[[], list[str]]) -> Script:
+        aimed: Counter[str] = Counter()
+        given: Counter[str] = Counter()
         while True:
             skills = [skill for skill in ready() if self.library.problems_for(skill)]
-            # Never two in a row, so that a stubborn habit does not stop the course.
-            aim = None if self._just_aimed else aimed_at(self.learner)
-            self._just_aimed = bool(aim)
-            if aim:
+            # A stubborn habit must not stop the course, so after two problems it gets a rest.
+            if aim := aimed_at(self.learner, [slip for slip in aimed if aimed[slip] >= 2]):
                 slip, name = aim
+                aimed[slip] += 1
+                self.learner.met(name, seed := self._seed(name))
                 self._look_ahead(skills[:1])
-                yield from self._problem(name, self._seed(name), "practice", slip)
+                yield from self._problem(name, seed, "practice", slip)
             elif skills:
+                given[skills[0]] += 1
+                if given.total() % 4 == 0:
+                    aimed.clear()
+                if given[skills[0]] % 7 == 0:
+                    yield self._way_out(skills[0])
                 chosen = self._choose(skills[0])
                 self.learner.met(*chosen)
                 self._look_ahead(skills[:2])
@@ -195,13 +199,26 @@ class Course(Quiz):
             else:
                 return
 
+    def _way_out(self, skill: str) -> Paragraph:
+        number = self.library.number(self.library.taught_in[skill])
+        return Paragraph(
+            f"This skill takes time. To reread its lesson, quit and run `tutor learn {number}`. "
+            "You can open any later lesson in the same way, and come back to this."
+        )
+
     def _seed(self, name: str) -> int:
         return self.learner.seeds.get(name, 0) + 1
 
     def _choose(self, skill: str) -> tuple[str, int]:
-        """A fresh variant of the problem that has waited longest."""
-        order = {name: index for index, name in enumerate(self.learner.seeds)}
-        name = min(self.library.problems_for(skill), key=lambda name: order.get(name, -1))
+        """A fresh variant: of a problem that would show up a slip, or that has waited longest."""
+        learner, order = self.learner, {name: i for i, name in enumerate(self.learner.seeds)}
+
+        def rank(name: str) -> tuple[bool, int]:
+            parts, place = self.library.problems[name].parts, order.get(name, -1)
+            probes = any(part.ask and learner.suspected(part.ask) for part in parts)
+            return not probes or place == len(order) - 1 >= 0, place
+
+        name = min(self.library.problems_for(skill), key=rank)
         return name, self._seed(name)
 
     def _look_ahead(self, skills: Iterable[str]) -> None:

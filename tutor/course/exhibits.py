@@ -16,7 +16,7 @@ from tutor.stats.solution import given_figures
 from tutor.stats.working import work
 
 # Those in which a student can find the figures for a calculation.
-TABULATED = {*PRINTOUTS, "table"}
+TABULATED = {*PRINTOUTS, "table", "rows", "deviations"}
 _KNOWN = (*PICTURES, *PRINTOUTS, "table", "rows", "deviations", "formula", "given", "working")
 # The quantity in each cell of the ANOVA table.
 _CELLS = (

@@ -1,5 +1,6 @@
 """Slips that a learner repeats, and the problems that give a chance to put them right."""
 
+from collections.abc import Collection
 from functools import cache
 
 from tutor.course.learner import Learner
@@ -40,7 +41,7 @@ def targets(problem: Problem, slip: str, quantity: str) -> set[int]:
     }
 
 
-def aimed_at(learner: Learner) -> tuple[str, str] | None:
+def aimed_at(learner: Learner, but: Collection[str] = ()) -> tuple[str, str] | None:
     """The most repeated slip, and a problem for it: one on a skill already met, if there is one."""
     library = learner.library
     recency = {name: index for index, name in enumerate(learner.seeds)}
@@ -52,8 +53,9 @@ def aimed_at(learner: Learner) -> tuple[str, str] | None:
         return is_new, slip not in problem.aims, elsewhere, recency.get(name, -1)
 
     for slip, count in learner.habits.most_common():
+        if count < 2 or slip in but:
+            continue
         at = learner.slipped_at[slip]
-        names = [name for name, each in library.problems.items() if targets(each, slip, at)]
-        if count >= 2 and names:
+        if names := [name for name, each in library.problems.items() if targets(each, slip, at)]:
             return slip, min(names, key=lambda name: rank(slip, name))
     return None

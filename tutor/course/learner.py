@@ -93,6 +93,10 @@ class Learner:
     def met(self, problem: str, seed: int) -> None:
         self.seeds[problem] = max(seed, self.seeds.pop(problem, 0))
 
+    def suspected(self, quantity: str) -> list[str]:
+        """The slips that have been made just once, at this quantity."""
+        return [s for s, n in self.habits.items() if n == 1 and self.slipped_at[s] == quantity]
+
     def _note_place(self, entry: Entry) -> None:
         if entry.mode in ("lesson", "practice"):
             self.latest = entry
@@ -108,6 +112,10 @@ class Learner:
             self._slips_here = set()
             if entry.aim and entry.right:
                 del self.habits[entry.aim]
+            if entry.quantity and entry.right and not entry.supported:
+                # A slip that was made once, and not again when it could have been, is no habit.
+                for slip in self.suspected(entry.quantity):
+                    del self.habits[slip]
         # Where several slips fit, the first is the likeliest. It counts once for each question.
         for slip in {*entry.slips.split()[:1]} - self._slips_here:
             self._slips_here.add(slip)
@@ -166,9 +174,13 @@ class Learner:
         dates = {name: each.card.due for name, each in self.skills.items() if each.card}
         return sorted((name for name in dates if dates[name] <= now), key=dates.__getitem__)
 
-    def next_lesson(self) -> str | None:
-        """The one that was left part of the way through, or else the first not yet finished."""
-        latest, lessons = self.latest, self.library.lessons
+    def open_lesson(self) -> str | None:
+        """The lesson that was left part of the way through, if that was the last thing done."""
+        latest = self.latest
         if latest and latest.mode == "lesson" and latest.verdict != "finished":
-            return latest.problem if latest.problem in lessons else None
-        return next((name for name in lessons if name not in self.finished), None)
+            return latest.problem if latest.problem in self.library.lessons else None
+        return None
+
+    def next_lesson(self) -> str | None:
+        unfinished = (name for name in self.library.lessons if name not in self.finished)
+        return self.open_lesson() or next(unfinished, None)

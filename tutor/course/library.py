@@ -81,6 +81,9 @@ class Library:
     def problems_for(self, skill: str) -> list[str]:
         return [name for name, problem in self.problems.items() if problem.skill == skill]
 
+    def number(self, lesson: str) -> int:
+        return [*self.lessons].index(lesson) + 1
+
     def find_lesson(self, word: str) -> str:
         """By its name or its number."""
         numbered = {str(number): name for number, name in enumerate(self.lessons, 1)}

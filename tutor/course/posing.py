@@ -19,7 +19,7 @@ from tutor.course.prose import filled, holds, paragraphs
 from tutor.course.questions import NumberQuestion, Option, Worksheet
 from tutor.course.variants import Population, clearest
 from tutor.data.catalogue import load
-from tutor.data.sources import Sample, Source, Summary
+from tutor.data.sources import FIGURES, Sample, Source, Summary
 from tutor.data.study import Study, Variable
 from tutor.documents.model import Document, Paragraph, Plot
 from tutor.errors import InputError, nearest
@@ -94,27 +94,27 @@ class _Variant:
                 asked += [self.quantity(part.ask)] if part.ask else []
         if analysis is None:
             raise InputError('data: It is missing. Add a line such as data = "lions".')
-        given = problem.given or (MOMENTS if varies(problem) else ("rows",))
-        if given != ("rows",):
-            with _field("given"):
-                digits = 5 if varies(problem) else 7
-                printer = Printer(analysis, asked)
-                for kind in PRINTOUTS.keys() & problem.show:
-                    PRINTOUTS[kind](printer)
-                figures = {n: rounded(analysis[n], digits) for n in map(self.quantity, given)}
-                figures |= {
-                    n: cell.value
-                    for n, cell in printer.cells.items()
-                    if n in figures and cell.value
-                }
-                choices = {name: analysis.given.get(name) for name in ("at", "observed")}
-                analysis = Analysis(Summary(analysis.study, **figures), **choices)
-        for name in asked:
-            with _field("given"):
+        with _field("given"):
+            usual = MOMENTS if varies(problem) else ("rows",)
+            given = [w if w == "rows" else self.quantity(w) for w in problem.given or usual]
+            handed = [name for name in given if name not in (*FIGURES, "rows")]
+            if "rows" not in given and len(handed) < len(given):
+                analysis = self._summary(analysis, [name for name in given if name in FIGURES])
+            for name in (*handed, *asked):
                 analysis[name]
-            if name in analysis.given:
-                raise InputError(f"given: {name} is both given and asked. Give other figures.")
-        return Worksheet(analysis, asked)
+            if both := [name for name in asked if name in (*analysis.given, *handed)]:
+                raise InputError(f"{both[0]} is both given and asked. Give other figures.")
+        return Worksheet(analysis, asked, handed=handed)
+
+    def _summary(self, analysis: Analysis, names: list[str]) -> Analysis:
+        printer = Printer(analysis)
+        for kind in sorted(PRINTOUTS.keys() & self.problem.show):
+            PRINTOUTS[kind](printer)
+        printed = {name: cell.value for name, cell in printer.cells.items()}
+        digits = 5 if varies(self.problem) else 7
+        figures = {name: printed.get(name) or rounded(analysis[name], digits) for name in names}
+        choices = {name: analysis.given.get(name) for name in ("at", "observed")}
+        return Analysis(Summary(analysis.study, **figures), **choices)
 
     def clashes(self) -> int:
         return self.sheet.clashes() if any(part.ask for part in self.problem.parts) else 0
@@ -159,7 +159,9 @@ def _fitting(problem: Problem, random: Random) -> Iterator[_Variant]:
 
 def pose(problem: Problem, seed: int) -> Posed:
     """The same seed gives the same data and the same order of options."""
-    random = Random(seed)
+    # Problems that share a seed must not share their data, or the place of the right option.
+    words = [problem.text, *(p.question + p.ask + p.read + p.flaw for p in problem.parts)]
+    random = Random(f"{seed} {words}")
     variant = clearest(_fitting(problem, random), _Variant.clashes)
     analysis = variant.analysis
     asked = variant.sheet.asked if any(part.ask for part in problem.parts) else []
@@ -225,7 +227,9 @@ def _part(part: Part, variant: _Variant, exhibits: Exhibits, random: Random) -> 
             raise InputError(f"{name} is in no printout here. Show one that has it, or use ask.")
         sheet = Worksheet(analysis, [name]) if part.read else variant.sheet
         number = NumberQuestion(sheet, name)
-        bare = part.read or TABULATED & {*variant.problem.show, *part.show}
+        bare = part.read or any(
+            item.partition(" ")[0] in TABULATED for item in (*variant.problem.show, *part.show)
+        )
         given = [] if bare else number.figures()
         return Numeric(blocks, question or number.wording, hint, after, sheet, name, given, cells)
 

@@ -22,16 +22,15 @@ def tally(learner: Learner) -> str:
 
 
 def advice(learner: Learner) -> str:
-    library, latest = learner.library, learner.latest
+    library = learner.library
     if due := learner.due(datetime.now(UTC)):
         return f"Next: tutor review, for the {_count(len(due), 'skill')} now due."
     lesson, ready = learner.next_lesson(), learner.ready()
-    in_lesson = latest and latest.mode == "lesson" and latest.verdict != "finished"
-    if ready and not in_lesson:
+    if ready and not learner.open_lesson():
         return f"Next: tutor learn, for practice in {library.skills[ready[0]].title}."
     if lesson:
         verb = "to go on with" if learner.screen(lesson) else "for"
-        number = [*library.lessons].index(lesson) + 1
+        number = library.number(lesson)
         return f"Next: tutor learn, {verb} lesson {number}, {library.lessons[lesson].title}."
     first = min(each.card.due for each in learner.skills.values() if each.card)
     return f"You have finished the course. Next: tutor review, on {_day(first)}."

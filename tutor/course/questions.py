@@ -60,6 +60,8 @@ class Worksheet:
     analysis: Analysis
     asked: Sequence[str]
     answers: dict[str, str] = field(default_factory=dict)
+    # Intermediate results that the student is handed, beyond the analysis's own figures.
+    handed: Sequence[str] = ()
 
     @cached_property
     def marker(self) -> Marker:
@@ -114,6 +116,7 @@ class NumberQuestion:
         """The figures that the student starts from, and the formulas from there."""
         analysis, asked = self.sheet.analysis, self.sheet.asked
         plan, known = dict(analysis.plan), {*analysis.given, *asked[: asked.index(self.name)]}
+        known |= {*self.sheet.handed}
         if isinstance(analysis.source, Sample):
             known |= {*MOMENTS} - {*asked}
             if len(analysis.source.x) > MOST_ROWS:
@@ -141,9 +144,7 @@ class NumberQuestion:
             for axis, name in (("X", "at"), ("Y", "observed"))
             if name in rests_on
         ]
-        verb = (
-            "are" if title.startswith(("the concordant", "the discordant", "the pairs")) else "is"
-        )
+        verb = "are" if {"pairs", "degrees"} & {*title.split()} else "is"
         return f"What {verb} {title}{' at ' * bool(places)}{', '.join(places)}?"
 
     def prompt(self) -> Document:

@@ -139,9 +139,11 @@ class Quiz:
             case "steps", "":
                 return self._break_up() or [Paragraph("This is a single step. Try hint.")]
             case "why", "":
+                if self.task.entry.mode == "test":
+                    self._help()
                 return [*self.question.why(), *self._ask()]
             case "plot", "":
-                return self._plot(self.task.analysis)
+                return self._plot(self.task.analysis, self.task.question)
             case "again", "":
                 return [*self.task.scene, *self._ask()]
             case "skip", "":
@@ -157,7 +159,8 @@ class Quiz:
             said = mark.message.removeprefix("Not yet. ")
             if mark.credit:
                 return [Paragraph("✓ Well predicted.", "good"), *self._advance()]
-            return [Paragraph(f"Not quite. {said}", "bad"), *self._advance()]
+            missed = Paragraph(f"Not quite. {said}", "bad")
+            return [missed, *self.question.solution(), *self._advance()]
         closes = mark.credit or (mark.is_attempt and task.one_try)
         self._keep(mark.verdict, typed, mark.slips, closes, counts=mark.is_attempt)
         if mark.is_attempt:
@@ -190,26 +193,27 @@ class Quiz:
         self._pieces, self._hints = smaller, 0
         return [Paragraph(f"Take it in {len(smaller)} smaller steps."), *self._ask()]
 
-    def _plot(self, analysis: Analysis | None) -> Document:
+    def _plot(self, analysis: Analysis | None, question: Question) -> Document:
         """The points alone, or else a line with nothing on it that is still to be asked."""
         if analysis is None:
             return [Paragraph("This question has no data to draw.")]
         if isinstance(analysis.source, Sample):
             return [picture(analysis, "points"), *self._ask()]
-        sheet = getattr(self.question, "sheet", None)
-        ahead = {*sheet.asked} - sheet.answers.keys() if sheet else _ON_THE_LINE
-        if ahead & _ON_THE_LINE or not all(n in analysis for n in ("slope", "mean_y", "sd_x")):
-            return [
-                Paragraph(
-                    "Only a summary is given, so there are no points to draw. "
-                    "`tutor quiz --seed 1` sets a simulated sample, which has them."
-                )
-            ]
-        return [picture(analysis, "scatter"), *self._ask()]
+        ahead = _ON_THE_LINE if isinstance(question, FormulaQuestion) else set()
+        if isinstance(question, NumberQuestion):
+            ahead = {*question.sheet.asked[question.sheet.asked.index(question.name) :]}
+        if not all(name in analysis for name in ("slope", "intercept", "sd_x")):
+            why_not = "and too few figures for the line"
+        elif ahead & _ON_THE_LINE:
+            why_not = "and the line would give an answer away"
+        else:
+            return [picture(analysis, "scatter"), *self._ask()]
+        advice = "A simulated sample has points: tutor quiz --seed 1"
+        return [Paragraph(f"A summary has no points to plot, {why_not}. {advice}")]
 
     def _help(self) -> None:
         """Asking for help counts as a missed first attempt."""
-        if not self._now.helped:
+        if self.task and self.task.fresh:
             self._keep("hint")
         self._now.helped = True
 

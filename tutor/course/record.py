@@ -10,6 +10,7 @@ from contextlib import closing, contextmanager
 from dataclasses import astuple, dataclass, field, fields
 from pathlib import Path
 from time import strftime, time
+from typing import Annotated
 from uuid import uuid4
 
 import msgspec
@@ -35,7 +36,7 @@ class Entry:
     mode: str = "quiz"
     problem: str = ""
     seed: int = 0
-    part: int = 0
+    part: Annotated[int, msgspec.Meta(ge=0)] = 0
     skill: str = ""
     quantity: str = ""
     # The chance of a blind guess, whether help was on the screen, and the slip it was aimed at.
@@ -49,7 +50,7 @@ class Entry:
     # Whether it is the first attempt at the question, and whether it closed the question.
     first: bool = False
     done: bool = False
-    time: float = field(default_factory=time)
+    time: Annotated[float, msgspec.Meta(ge=0, le=1e11)] = field(default_factory=time)
 
     @property
     def right(self) -> bool:
@@ -112,6 +113,9 @@ class Record:
 
     def _open(self) -> bool:
         """False if the file is damaged."""
+        # SQLite would take a file of one byte for an empty one, and write over it.
+        if self.path.is_file() and self.path.stat().st_size == 1:
+            return False
         self._database = database = sqlite3.connect(self.path, _PATIENCE, isolation_level=None)
         try:
             self._read(database)

@@ -3,11 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tutor.documents.model import Document, Heading, Plot
+from tutor.documents.model import Block, Document, Heading, Plot
 from tutor.documents.text import TextWriter
 
 # The plot heights worth having, and the least that can still be read.
 _TALLEST, _GOOD, _LEAST = 20, 14, 11
+
+
+def _untitled(block: Block) -> Block:
+    """The axes say enough, as long as simulated data are still called so."""
+    if not isinstance(block, Plot):
+        return block
+    label = ", simulated" * ("simulated" in block.title)
+    return replace(block, title="", x_label=block.x_label + label)
 
 
 def _fitted(blocks: Document, writer: TextWriter, rows: int, tight: bool) -> str | None:
@@ -19,7 +27,8 @@ def _fitted(blocks: Document, writer: TextWriter, rows: int, tight: bool) -> str
         room = rows - used - gaps * (gap == "\n\n")
         if room >= least * plots:
             height = min(_TALLEST, room // (plots or 1))
-            return replace(writer, plot_height=height)(blocks, gap)
+            shown = map(_untitled, blocks) if gap == "\n" else blocks
+            return replace(writer, plot_height=height)(shown, gap)
     return None
 
 

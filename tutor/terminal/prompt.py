@@ -79,37 +79,39 @@ def meanwhile(work: Callable[[], object]) -> Thread:
     return thread
 
 
-def _page(document: "Document") -> bool:
-    """Show it a screenful at a time. False if the student quits on the way."""
+def _page(document: "Document", commands: list[str]) -> str:
+    """Show it a screenful at a time, and return any command that was typed on the way."""
     from prompt_toolkit import PromptSession
 
     from tutor.terminal.pages import pages
 
     # A blank line, the prompt and the toolbar take the rest.
-    rows = max(12, shutil.get_terminal_size().lines - 3)
+    rows, command = max(12, shutil.get_terminal_size().lines - 3), ""
     for index, page in enumerate(pages(document, writer(), rows)):
         if index:
             try:
                 typed = PromptSession[str](erase_when_done=True).prompt("\nPress Enter to go on. ")
             except (EOFError, KeyboardInterrupt):
-                return False
-            if typed.strip().lower() in ("quit", "exit", "q"):
-                return False
+                return "quit"
+            if (word := typed.strip().lower()) in ("quit", "exit", "q"):
+                return "quit"
+            # A hint or a skip would be spent on a question that has not been seen yet.
+            command = word if word in {*commands} & {"test", "help"} else command
             click.echo()
         click.echo(page)
-    return True
+    return command
 
 
 def converse(dialogue: "Dialogue", paged: bool = False) -> None:
     """Only a person at a terminal is ever `paged`: a pipe gives one line to each question."""
 
-    def tell(document: "Document") -> bool:
+    def tell(document: "Document") -> str:
         if paged and is_interactive():
-            return _page(document)
+            return _page(document, [] if dialogue.finished else dialogue.commands)
         show(document)
-        return True
+        return ""
 
-    listening = tell(dialogue.opening())
+    command = tell(dialogue.opening())
     lines = piped_lines("› ")
     if is_interactive():
         from prompt_toolkit.completion import WordCompleter
@@ -118,10 +120,12 @@ def converse(dialogue: "Dialogue", paged: bool = False) -> None:
             return " · ".join(dialogue.commands), dialogue.status
 
         lines = typed_lines("› ", toolbar, WordCompleter(lambda: dialogue.commands), menu_rows=0)
-    while listening and not dialogue.finished:
+    while not dialogue.finished:
         preparing = meanwhile(dialogue.prepare)
-        line = next(lines, None)
+        line = command or next(lines, None)
         preparing.join()
-        listening = line is not None and tell(dialogue.reply(line))
+        if line is None:
+            break
+        command = tell(dialogue.reply(line))
     click.echo()
     show(dialogue.closing())
