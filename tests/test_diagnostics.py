@@ -12,6 +12,7 @@ from tutor.stats import numeric_models
 from tutor.stats.diagnostics import diagnose
 from tutor.stats.diagnostics.measures import QUARTILES
 from tutor.stats.diagnostics.shapiro import shapiro
+from tutor.stats.numeric import Points
 
 REFERENCE = SHARED / "data" / "reference.json"
 R = json.loads(REFERENCE.read_text()) if REFERENCE.exists() else {}
@@ -149,6 +150,17 @@ def test_shapiro_wilk_agrees_with_scipy_at_each_branch(n):
 
     values = np.random.default_rng(n).standard_t(8, n)
     assert shapiro(values) == pytest.approx(tuple(stats.shapiro(values)), rel=1e-4)
+
+
+def test_the_second_engine_keeps_its_digits_in_a_huge_sample():
+    x, noise = np.random.default_rng(0).random((2, 500_000))
+    cooks, _ = numeric_models.influence(x, noise)
+    again = numeric_models.point(Points((0, 0), x, 100 * x + noise), cooks.argmax())
+    assert again["cooks_distance"] == pytest.approx(cooks.max(), rel=1e-11, abs=0)
+
+
+def test_an_experiment_is_not_asked_for_a_normal_x():
+    assert checks(tutor.load("calcium"))["xy"]["finding"] == "X was set, not sampled"
 
 
 def test_nothing_is_shown_if_the_engines_differ(monkeypatch):

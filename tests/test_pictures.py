@@ -131,5 +131,7 @@ def test_the_command_saves_a_picture(tmp_path):
     assert command(f"plot cats squares -o {tmp_path}/a.PNG").status == 0
     assert (tmp_path / "a.PNG").read_bytes().startswith(b"\x89PNG")
     assert ".svg or .png" in command(f"plot cats -o {tmp_path}/a.jpg").err
+    for word in ("plot", "line"):
+        assert "both means" in command(f"{word} --summary n=24,r=0.5").err
     assert "Did you mean residuals?" in command("plot cats residual").err
     assert "± 2 SD" in command("plot --summary n=9,xbar=3,ybar=2,sxx=8,syy=9,sxy=4 bands").prose

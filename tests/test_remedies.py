@@ -87,6 +87,14 @@ def test_the_comparison_prefers_what_made_the_data():
     assert aics == sorted(aics)
 
 
+def test_flat_data_far_from_zero_still_give_their_k():
+    """The best K is tiny here, and the sum of squares barely depends on it."""
+    random = np.random.default_rng(0)
+    for x in random.uniform(170, 230, (6, 30)):
+        y = 10 * x / (0.3 + x) + random.normal(0, 0.001, 30)
+        assert fit(tutor.Sample(x, y), "mm").values["k"] == pytest.approx(0.3, abs=0.15)
+
+
 def test_a_close_call_goes_to_the_simpler_model():
     text = command("compare ducks").prose
     assert "Prefer the simplest of these: the line." in text

@@ -15,7 +15,7 @@ from tutor.data.sources import Sample, Source, number
 from tutor.documents.model import Document, Paragraph, Plot
 from tutor.errors import Disagreement, InputError
 from tutor.stats.analysis import Analysis
-from tutor.stats.pictures import ATTACH, layer, scatter, thinned, x_grid
+from tutor.stats.pictures import ATTACH, TOO_LITTLE, layer, scatter, thinned, x_grid
 from tutor.stats.wording import percent
 
 HELP = """Move the line until its squared residuals add up to as little as you can manage.
@@ -42,6 +42,10 @@ class MovableLine:
         self._stands_in = not isinstance(source, Sample)
         if isinstance(source, Sample) and seed is None:
             self._sample = source
+        elif any(
+            name not in Analysis(source) for name in ("mean_x", "sd_x", "mean_y", "sd_y", "r")
+        ):
+            raise InputError(TOO_LITTLE)
         else:
             self._sample = simulate(source, 1 if seed is None else seed)
         self._fit = fit = Analysis(self._sample)

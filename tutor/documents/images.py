@@ -37,6 +37,7 @@ _SETTINGS: dict[Any, Any] = {
     **dict.fromkeys(["text.color", "axes.labelcolor", "axes.edgecolor"], "black"),
     **dict.fromkeys(["xtick.color", "ytick.color"], "black"),
     **dict.fromkeys(["axes.facecolor", "savefig.facecolor"], "white"),
+    **dict.fromkeys(["figure.autolayout", "figure.constrained_layout.use"], False),
     "svg.fonttype": "none",
     "svg.hashsalt": "tutor",
 }
@@ -72,7 +73,7 @@ def image(plot: Plot, form: Literal["svg", "png"]) -> bytes:
 
 class _Easel:
     def __init__(self, panels: int) -> None:
-        self._figure = Figure(dpi=_DPI, facecolor="white", layout="none")
+        self._figure = Figure(dpi=_DPI, facecolor="white")
         self._canvas: Any = FigureCanvasAgg(self._figure)
         self._panels = [self._figure.add_axes((0, 0, 1, 1)) for _ in range(panels)]
         for axes in self._panels:

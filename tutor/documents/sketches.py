@@ -71,8 +71,8 @@ def sketch(
             marker = plotext.marker(marks.symbol, plotext.pixel(foreground=ink))
             figure.draw(figure.signal(marks.columns, marks.rows, marker=marker))
             if marks.symbol != symbol and layer.kind == "points":
-                crowded["points in one place"] = "2-9"
-                crowded |= {"ten or more": "#"} if marks.symbol == "#" else {}
+                crowded["count overlapping points"] = "Digits"
+                crowded |= {"is ten or more": "#"} if marks.symbol == "#" else {}
         if layer.label:
             sample = symbol.replace("braille", "⠒") * (1 + (layer.kind in ("line", "guide")))
             key[layer.label] = style(sample, fg=ink) if colour and ink != "default" else sample

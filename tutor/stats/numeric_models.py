@@ -23,6 +23,8 @@ class Regression:
     def of(cls, design: Floats, y: Floats) -> "Regression":
         q, upper = np.linalg.qr(design)
         effects = q.T @ y
+        # A second pass removes what a million roundings leave in the residuals.
+        effects += q.T @ (y - q @ effects)
         return cls(q, np.linalg.inv(upper), effects, y - q @ effects)
 
     @property
@@ -113,15 +115,17 @@ def point(points: Points, row: int) -> Results:
     u, v = points.u, points.v
     others = np.delete(u, row)
     fit, rest = polynomial(u, v, 1), polynomial(others, np.delete(v, row), 1)
-    height, rise = rest.inverse @ rest.effects
-    moved = v - fit.residuals - (height + rise * standard(others, u))
+    # In a large sample the two lines differ by too little to subtract. The difference is the line
+    # through the others' residuals, whose sums are known: they cancel the point's own.
+    design = np.vander(standard(others, u), 2, increasing=True)
+    moved = design @ rest.inverse @ rest.inverse.T @ design[row] * -fit.residuals[row]
     expected, se = rest.estimate([1, standard(others, u[row])])
     t = (v[row] - expected) / np.sqrt(se**2 + rest.ss / rest.df)
     return {
         "point_residual": fit.residuals[row],
         "leverage": fit.leverages[row],
         "cooks_distance": moved @ moved / (2 * fit.ss / fit.df),
-        "slope_without": rise / others.std(),
+        "slope_without": rest.estimate([0, 1 / others.std()])[0],
         "ss_without": rest.ss,
         "t_outlier": t,
         "p_outlier": len(u) * special.fdtrc(1, rest.df, t**2),

@@ -25,6 +25,7 @@ from tutor.stats.values import Values
 from tutor.stats.wording import percent
 
 MOST_POINTS = 2000
+TOO_LITTLE = "These figures do not say where the data lie. Give n, both means, sxx, syy and sxy."
 ATTACH = "A summary has no rows. If you have them, attach them with: tutor data add FILE"
 
 
@@ -93,6 +94,8 @@ def x_grid(analysis: Analysis, size: int = 41) -> Floats:
     if x.span:
         ends = TRANSFORMS[x.transform].forward(np.array(x.span, float)) if x.transform else x.span
     else:
+        if "mean_x" not in analysis or "sd_x" not in analysis:
+            raise InputError(TOO_LITTLE)
         ends = float(analysis["mean_x"]) + np.array([-2, 2]) * float(analysis["sd_x"])
     return np.linspace(min(ends), max(ends), size)
 

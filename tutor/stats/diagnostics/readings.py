@@ -258,6 +258,11 @@ class Readings:
         if self._n < FEWEST or self._n > shapiro.MOST:
             text = f"{lead} With this many points, judge that from the histograms."
             return Reading("unknown", "see the histograms", text if self._n >= FEWEST else lead)
+        if self._study.design == "experiment":
+            text = f"{lead} Here X was set by the experimenter, so r depends on the values that "
+            return Reading(
+                "unknown", "X was set, not sampled", f"{text}were chosen. Report the slope."
+            )
         failed = [v for v in "XY" if self._p(f"shapiro_{v.lower()}") < ALPHA]
         if not failed:
             return Reading("fine", "both could be normal", f"{lead} Here both could be.")

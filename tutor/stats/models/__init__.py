@@ -173,8 +173,10 @@ def half_saturation(x: Floats, y: Floats) -> tuple[float, float]:
         return y - g * max(0, g @ y) / (g @ g), g
 
     def gradient(log_k: float) -> float:
+        """Of the sum of squares, up to a factor. Taking out g, which e cancels, saves digits."""
         e, g = residuals(log_k)
-        return float(e @ g**2)
+        rate = g * (1 - g)
+        return float(e @ (rate - g * (g @ rate) / (g @ g)))
 
     trials = np.linspace(np.log(x[x > 0].min() / 1000), np.log(x.max() * 1000), 80)
     best = int(np.argmin([np.sum(residuals(each)[0] ** 2) for each in trials]))
