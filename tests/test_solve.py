@@ -64,6 +64,12 @@ def test_it_solves_what_it_can_and_names_what_is_missing():
     )
 
 
+def test_a_slope_with_its_standard_error_is_enough_for_its_test_and_interval():
+    values = solved("--summary n=12,slope=10.5,se_slope=2.1 --ask p_slope,slope_upper,r")["values"]
+    assert (values["t_slope"], values["r"]) == pytest.approx((5, 5 / 35**0.5))
+    assert values["slope_upper"] == pytest.approx(10.5 + 2.1 * stats.t.ppf(0.975, 10))
+
+
 def means(names):
     """Those that the raw sums among these figures need."""
     return {f"mean_{v}" for name in names if name.startswith("sum_") for v in name[4:]}

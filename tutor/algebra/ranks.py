@@ -26,7 +26,7 @@ def rank(column: Floats) -> Floats:
 
 def place(column: Floats) -> Floats:
     """Ranks with ties broken in order of appearance."""
-    return column.argsort(axis=0, kind="stable").argsort(axis=0) + 1.0
+    return (column.argsort(axis=0, kind="stable").argsort(axis=0) + 1).astype(float)
 
 
 def unequal(column: Floats) -> int:

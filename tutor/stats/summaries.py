@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
-from itertools import combinations
+from itertools import combinations, permutations
 
 from tutor.algebra.figures import shown
 from tutor.data.sources import constant
@@ -92,14 +92,13 @@ def stand_ins(values: Values) -> Iterator[Values]:
 
     The made-up figures cannot affect any result that the summary does fix, and are never shown.
     """
-    means = [("mean_x", 0), ("mean_y", 0)]
-    shape = [("r", None), ("sxx", 1), ("syy", 1)]
-    for order in (
-        means + shape,
-        shape + means,
-        shape[::-1] + means,
-        [("mean_x", 1), *shape, *means],
-    ):
+    # An early choice can clash with a given figure, so there are other orders to fall back on.
+    shapes = list(permutations([("r", None), ("sxx", 1), ("syy", 1)]))
+    means = (("mean_x", 0), ("mean_y", 0))
+    for order in [
+        *(shape + means for shape in shapes),
+        *((("mean_x", 1), *s, *means) for s in shapes),
+    ]:
         filled = values
         for name, figure in [("n", 12), *order]:
             if filled.get(name) is None:

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial, reduce
+from itertools import islice
 
 from tutor.algebra.arithmetic import Undefined, evaluate
 from tutor.algebra.figures import TRUSTED, digits_for, rounded, significant
@@ -70,21 +71,21 @@ def _natural(expr: Expr) -> Expr:
     return Apply(expr.op, args)
 
 
-def work(analysis: Analysis, formula: Formula, digits: int = 5) -> Step:
+def work(analysis: Analysis, formula: Formula, digits: int = 5, most: int | None = None) -> Step:
+    """`most` limits the lines of numbers, for a key that shows only the first."""
     name = formula.quantity
     exact = analysis[name]
     if formula is not analysis.plan.get(name):
         analysis.confirm(name, evaluate(formula.expr, analysis.values.__getitem__))
     result = rounded(exact, digits)
     step = partial(Step, analysis.graph.symbol(name), formula.expr, result=Number(result))
-    put_in = _numbers_in(analysis, formula)
-    for write in _writers(digits) if put_in else ():
-        with suppress(Undefined):
-            lines = list(_reductions(put_in(write), write))  # type: ignore[misc]
-            if all(
-                significant(evaluate(line), digits_for(exact, digits)) == result for line in lines
-            ):
-                return step(tuple(lines))
+    if put_in := _numbers_in(analysis, formula):
+        figures = digits_for(exact, digits)
+        for write in _writers(digits):
+            with suppress(Undefined):
+                lines = tuple(islice(_reductions(put_in(write), write), most))
+                if all(significant(evaluate(line), figures) == result for line in lines):
+                    return step(lines)
     return step(())
 
 

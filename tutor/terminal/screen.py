@@ -28,7 +28,11 @@ def show(document: Iterable[Block]) -> None:
 
 
 def complain(message: str) -> None:
-    click.echo(writer().spell(f"Error: {message}"), err=True)
+    """Wrapped for a person, and left on one line for a program."""
+    text = f"Error: {message}"
+    click.echo(
+        writer()([Paragraph(text)]) if sys.stderr.isatty() else writer().spell(text), err=True
+    )
 
 
 def say(text: str) -> None:

@@ -11,7 +11,7 @@ CORRELATION = [
         "how closely the points follow a straight line, from −1 to 1",
         "Sxy/sqrt(Sxx*Syy)",
         routes=("cov/(sx*sy)", "b*sx/sy", "Sxy/(sqrt(Sxx)*sqrt(Syy))"),
-        rearranged=("b*sqrt(R2)/abs(b)",),
+        rearranged=("b*sqrt(R2)/abs(b)", "t_b/sqrt(t_b^2 + df)"),
         why="r_bounds",
         slips=(
             Slip(
