@@ -45,7 +45,7 @@ def test_every_command_is_in_the_shell_and_an_error_does_not_end_it():
         "help\nsolve nowhere\nsolv lions\nsolve 'lions\n1/0\ntutor solve lions --ask slope\n6*7\n"
     )
     outcome = command("", typed)
-    assert all(f"\n{name} " in outcome.out for name in commands.commands)
+    assert all(f"\n  {name} " in outcome.out for name in commands.commands)
     assert "Did you mean solve?" in outcome.err and "quotation mark" in outcome.err
     assert "divides by zero" in outcome.out and "10.647" in outcome.out
     assert (outcome.status, outcome.out.split()[-1]) == (0, "42")

@@ -7,14 +7,10 @@ from typing import Any
 
 from tutor.algebra.figures import shown
 from tutor.data.sources import Sample
-from tutor.data.study import Study
-from tutor.documents.model import Block, Document, Heading, Paragraph
+from tutor.documents.model import Block, Document, Paragraph
 from tutor.documents.report import Report
 from tutor.stats.summaries import listed
-from tutor.stats.wording import heading
 from tutor.stats.working import Step
-
-AGREED = Paragraph("✓ SciPy, working separately, agrees with every value.", "good")
 
 
 @dataclass(frozen=True, repr=False)
@@ -32,12 +28,6 @@ class Findings(Report):
         said = [block.text for block in self.blocks if isinstance(block, Paragraph)]
         steps = {"steps": [step.to_dict() for step in self.steps]} if self.steps else {}
         return {"values": self.values, **steps, **self.details, "notes": said}
-
-
-def opening(study: Study) -> list[Block]:
-    """What the report is about, and which rows it used."""
-    origin = [Paragraph(study.provenance, "quiet")] * bool(study.provenance)
-    return [Heading(heading(study)), *origin]
 
 
 def figure(value: float, digits: int) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 from tutor.algebra.figures import rounded
 from tutor.algebra.tree import Number, equation, uses
 from tutor.data.sources import FIGURES, Sample, Source, Summary
-from tutor.documents.model import Block, Document, Figures, Heading, Item, Math, Paragraph
+from tutor.documents.model import Block, Document, Figures, Item, Math, Paragraph
 from tutor.documents.report import Report
 from tutor.errors import InputError
 from tutor.stats import tables
@@ -17,7 +17,7 @@ from tutor.stats.conclusions import Conclusions
 from tutor.stats.graph import Formula, Graph, needed
 from tutor.stats.ranking import RANK_SUMS
 from tutor.stats.summaries import lacking, listed
-from tutor.stats.wording import capitalised, heading, unit_of
+from tutor.stats.wording import AGREED, capitalised, opening, unit_of
 from tutor.stats.working import Step, work
 
 MAX_DIGITS = 15
@@ -82,10 +82,7 @@ class Solution(Report):
         }
 
     def document(self) -> Document:
-        study = self.analysis.study
-        checked = Paragraph("✓ SciPy, working separately, agrees with every value.", "good")
-        origin = [Paragraph(study.provenance, "quiet")] * bool(study.provenance)
-        return [Heading(heading(study)), *origin, *self.working(), *self._closing(), checked]
+        return [*opening(self.analysis.study), *self.working(), *self._closing(), AGREED]
 
     def working(self) -> Iterator[Block]:
         analysis = self.analysis

@@ -5,7 +5,10 @@ from decimal import Decimal
 from tutor.algebra.figures import shown
 from tutor.algebra.spelling import pretty
 from tutor.data.study import Study
+from tutor.documents.model import Block, Heading, Paragraph
 from tutor.stats.graph.quantity import Y_PER_X, Quantity
+
+AGREED = Paragraph("✓ SciPy, working separately, agrees with every value.", "good")
 
 
 def capitalised(text: str) -> str:
@@ -51,3 +54,9 @@ def heading(study: Study) -> str:
     unit = f" ({study.y.fitted_unit})" if study.y.fitted_unit else ""
     subject = f"{study.y.label}{unit} against {study.x.label}"
     return f"{study.title}: {subject}" if study.title else subject
+
+
+def opening(study: Study) -> list[Block]:
+    """What a report is about, and which rows it used."""
+    origin = [Paragraph(study.provenance, "quiet")] * bool(study.provenance)
+    return [Heading(heading(study)), *origin]

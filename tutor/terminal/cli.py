@@ -18,7 +18,7 @@ from tutor.errors import InputError, TutorError
 def commands(context: click.Context) -> None:
     """A tutor for correlation and simple regression. With no command, it opens a shell.
 
-    SOURCE is an example (lions, boobies, prairie) or a data file. Try: tutor solve lions
+    SOURCE is a data file, or an example such as lions. Try: tutor solve lions
     """
     if context.invoked_subcommand is None:
         from tutor.terminal.shell import shell

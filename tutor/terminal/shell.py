@@ -11,22 +11,24 @@ from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory, History, InMemoryHistory
 
 import tutor
-from tutor.documents.model import Heading, Paragraph, Table
+from tutor.documents.model import Heading, Paragraph
 from tutor.errors import nearest
 from tutor.home import home
 from tutor.terminal.prompt import is_interactive, meanwhile, piped_lines, typed_lines
 from tutor.terminal.screen import complain, say, show
 
 WELCOME = """New here? Type one of these, and press Enter.
+  learn            the course, from the first scatter plot
   solve lions      a regression, worked one step at a time
   derive slope     where the formula comes from
   quiz boobies     try it yourself, with hints
   help             everything else"""
-CALCULATOR = """Anything else is arithmetic, such as 13.01/1.222 or 2*t_tail(2.96, 22).
+FOOTER = """Anything else is arithmetic, such as 2*t_tail(2.96, 22): see help calc.
+help solve gives a command's options. Tab completes, and quit or Ctrl-D leaves."""
+CALCULATOR = """Type arithmetic with + - * / ^ and brackets, and these functions.
   sqrt abs ln log10 exp tanh atanh
-  t_tail(t, df)  f_tail(f, df1, df2)  z_tail(z)                 area above
-  t_quantile(p, df)  f_quantile(p, df1, df2)  z_quantile(p)     area p below
-Type help and a command for its options. Tab completes, and quit or Ctrl-D leaves."""
+  t_tail(t, df)  f_tail(f, df1, df2)  z_tail(z)               the area above
+  t_quantile(p, df)  f_quantile(p, df1, df2)  z_quantile(p)   with area p below"""
 
 
 class _Completer(Completer):
@@ -72,7 +74,7 @@ def shell(commands: click.Group, run: Callable[[list[str]], int]) -> None:
         def toolbar() -> tuple[str, str]:
             # The engines load once the prompt is on the screen, while the student reads.
             start_loading()
-            return "solve · derive · quiz · help · quit", "Tab completes"
+            return "learn · solve · derive · quiz · help · quit", "Tab completes"
 
         lines = typed_lines("tutor› ", toolbar, _Completer(commands), _history())
     for line in lines:
@@ -91,14 +93,12 @@ def _obey(line: str, commands: click.Group, run: Callable[[list[str]], int]) -> 
     if word in ("help", "?", "--help", "tutor"):
         if rest.lower() in commands.commands:
             run([rest.lower(), "--help"])
+        elif rest.lower().startswith("calc"):
+            say(CALCULATOR)
         else:
-            rows = ((name, each.get_short_help_str(66)) for name, each in commands.commands.items())
-            show(
-                [
-                    Table(("command", "what it does"), tuple(rows), numeric=False),
-                    Paragraph(CALCULATOR),
-                ]
-            )
+            table = sorted(commands.commands.items())
+            lines = [f"  {name:<10}{each.get_short_help_str(66)}" for name, each in table]
+            say("\n".join([*lines, FOOTER]))
     elif word in commands.commands:
         try:
             # A backslash is part of a path, and escapes nothing.

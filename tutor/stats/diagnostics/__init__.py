@@ -12,11 +12,11 @@ from tutor.stats.conclusions import Conclusions
 from tutor.stats.diagnostics.advice import Advice
 from tutor.stats.diagnostics.measures import QUARTILES, Measures
 from tutor.stats.diagnostics.readings import Reading, Readings, Verdict
-from tutor.stats.findings import AGREED, Findings, numbered, opening, to_try
+from tutor.stats.findings import Findings, numbered, to_try
 from tutor.stats.models import Models
 from tutor.stats.pictures import fitted_line, layer, picture, scatter
 from tutor.stats.solution import worked
-from tutor.stats.wording import p_value
+from tutor.stats.wording import AGREED, opening, p_value
 
 _TONES: dict[Verdict, Tone] = {"fine": "good", "problem": "bad"}
 _SMALL = 30

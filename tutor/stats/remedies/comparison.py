@@ -9,12 +9,12 @@ from tutor.algebra.figures import shown
 from tutor.documents.model import Block, Heading, Item, Paragraph, Table
 from tutor.errors import InputError
 from tutor.stats.analysis import Analysis
-from tutor.stats.findings import AGREED, Findings, opening
+from tutor.stats.findings import Findings
 from tutor.stats.models import Models, Worksheet
 from tutor.stats.models.formulas import MODELS
 from tutor.stats.solution import Solution, worked
 from tutor.stats.summaries import listed
-from tutor.stats.wording import p_value
+from tutor.stats.wording import AGREED, opening, p_value
 from tutor.stats.working import Step
 
 # AIC cannot tell apart models that are closer than this.

@@ -12,11 +12,11 @@ from tutor.data.sources import Floats
 from tutor.documents.model import Block, Paragraph, Plot, Table
 from tutor.errors import InputError
 from tutor.stats.conclusions import Conclusions
-from tutor.stats.findings import AGREED, Findings, opening, to_try
+from tutor.stats.findings import Findings, to_try
 from tutor.stats.models import WEIGHTS, Models, Worksheet
 from tutor.stats.pictures import fitted_line, layer, residual_plot, scatter, x_grid
 from tutor.stats.solution import TOPICS, Solution, worked
-from tutor.stats.wording import p_value, percent
+from tutor.stats.wording import AGREED, opening, p_value, percent
 
 _PLAIN = "the plain line"
 

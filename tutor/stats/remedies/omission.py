@@ -11,11 +11,11 @@ from tutor.data.sources import Sample
 from tutor.documents.model import Block, Heading, Paragraph, Table
 from tutor.errors import InputError
 from tutor.stats.analysis import Analysis
-from tutor.stats.findings import AGREED, Findings, located, numbered, opening
+from tutor.stats.findings import Findings, located, numbered
 from tutor.stats.models import Models
 from tutor.stats.pictures import fitted_line, layer, scatter
 from tutor.stats.solution import worked
-from tutor.stats.wording import p_value, percent
+from tutor.stats.wording import AGREED, opening, p_value, percent
 
 MOST = 20
 _COMPARED = {
