@@ -17,7 +17,8 @@ math { font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", math; 
 table { border-collapse: collapse; margin: 0.8em 0 }
 .data { border-block: 1.5px solid } .data th { border-bottom: 1px solid }
 .chain td { padding: 0.2em 0.1em }
-.item { margin-left: 2.2em; break-inside: avoid }
+.item { margin-left: 2.2em; display: inline-block; width: calc(100% - 2.2em) }
+.item > p { margin: 0.35em 0 }
 .item > p > .label { float: left; margin-left: -2.2em }
 .figure { display: inline-block; margin-right: 1.2em }
 .quiet { color: #555; font-size: 0.92em } .strong { font-weight: bold }

@@ -65,7 +65,8 @@ class LaTeX(Writer):
         return f"{{\\interlinepenalty=10000 {text}\\par}}\\nopagebreak"
 
     def escape(self, text: str) -> str:
-        escaped = unicodedata.normalize("NFC", text).translate(_ESCAPES).replace("--", "-{}-")
+        escaped = unicodedata.normalize("NFC", text).translate(_ESCAPES)
+        escaped = re.sub("-(?=-)", "-{}", escaped)
         return re.sub("([A-Za-z])\u0304", r"$\\bar{\1}$", escaped).replace("$$", "${}$")
 
     def heading(self, heading: Heading) -> str:

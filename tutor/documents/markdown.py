@@ -46,7 +46,8 @@ class Markdown(Writer):
         return "\n".join(f"| {' | '.join(line)} |" for line in (header, rule, *rows))
 
     def item(self, item: Item) -> str:
-        return f"**{label(item)}** {self.text(item.text)}\n\n{self(item.body)}".rstrip()
+        lead = f"**{label(item)}** " if label(item) else ""
+        return f"{lead}{self.text(item.text)}\n\n{self(item.body)}".rstrip()
 
     def image(self, plot: Plot, address: str) -> str:
         return f"![{self.text(plot.title)}]({address})"

@@ -106,8 +106,10 @@ class MathML(Latex):
         return f"<mn>{text}</mn>" if text.isdigit() else f"<mi>{GREEK.get(text, text)}</mi>"
 
     def accent(self, name: str, letter: str) -> str:
-        mark = "‾" if name == "bar" else "^"
-        return f'<mover accent="true">{letter}<mo stretchy="false">{mark}</mo></mover>'
+        # Left to itself, a browser sets the bar down on the letter.
+        bar = '<mpadded voffset="0.12em"><mo stretchy="false">¯</mo></mpadded>'
+        mark = bar if name == "bar" else '<mo stretchy="false">^</mo>'
+        return f'<mover accent="true">{letter}{mark}</mover>'
 
     def scripts(self, base: str, index: list[str], squared: bool) -> str:
         scripts = ["".join(index)] * bool(index) + ["<mn>2</mn>"] * squared

@@ -11,7 +11,7 @@ from tutor.algebra.printing import as_latex, as_unicode
 from tutor.algebra.spelling import visible
 from tutor.documents.markdown import Markdown
 from tutor.documents.maths import rows
-from tutor.documents.model import Document, Heading, Math, Plot, Table
+from tutor.documents.model import Document, Heading, Item, Math, Plot, Table
 from tutor.errors import TutorError
 
 _READER = "commonmark+pipe_tables+tex_math_dollars+raw_attribute+attributes"
@@ -43,16 +43,11 @@ _RESTYLE = (
         f'<w:sectPr><w:pgSz w:w="{_WIDTH}" w:h="16838"/><w:pgMar w:top="{_MARGIN}" '
         f'w:right="{_MARGIN}" w:bottom="{_MARGIN}" w:left="{_MARGIN}"/></w:sectPr>',
     ),
+    # A paragraph that holds the mark stays on the page of the next.
     ("word/document.xml", r"(<w:pStyle [^>]*>)(?=(?:(?!</w:p>).)*<!--keep-->)", r"\1<w:keepNext/>"),
-    ("word/document.xml", "<!--keep-->|(?<=<w:keepNext/>)<w:keepNext/>", ""),
+    ("word/document.xml", "<!--keep-->", ""),
     # The bar of x̄, in the spelling that LibreOffice knows too.
     ("word/document.xml", '<m:chr m:val="‾"', '<m:chr m:val="\u0305"'),
-    # A paragraph that starts with a step's label stays with what follows it.
-    (
-        "word/document.xml",
-        r"(<w:pStyle [^>]*>)(?=\s*</w:pPr>\s*<w:r>\s*<w:rPr>\s*<w:b ?/>)",
-        r"\1<w:keepNext/>",
-    ),
 )
 
 
@@ -67,6 +62,10 @@ class _ForWord(Markdown):
 
     def with_next(self, text: str) -> str:
         return text if text.startswith(("```", "    ")) else text + _KEEP
+
+    def item(self, item: Item) -> str:
+        lead, gap, body = super().item(item).partition("\n\n")
+        return lead + _KEEP + gap + body
 
     def room(self, lines: int) -> str:
         spacing = f'<w:spacing w:after="0" w:line="{280 * lines}" w:lineRule="exact"/>'
@@ -85,7 +84,7 @@ class _ForWord(Markdown):
     def table(self, table: Table) -> str:
         """With widths that fit the cells, which pandoc cannot set from Markdown."""
         lines = (table.header, *table.rows)
-        widths = [260 + 115 * min(45, max(map(len, column))) for column in zip(*lines, strict=True)]
+        widths = [340 + 115 * min(45, max(map(len, column))) for column in zip(*lines, strict=True)]
         scale = min(1, (_WIDTH - 2 * _MARGIN) / sum(widths))
 
         def cell(text: str, column: int, row: int) -> str:

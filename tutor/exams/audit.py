@@ -135,9 +135,8 @@ class Audit:
         def drift(routes: Routes, figures: int) -> Floats:
             low, high = Bounds(analysis.graph, routes, exact, figures)[target]
             with np.errstate(all="ignore"):
-                return np.nan_to_num(
-                    np.maximum(high - value, value - low), nan=np.inf, posinf=np.inf
-                )
+                furthest = np.maximum(high - value, value - low)
+            return np.where(np.isnan(furthest), np.inf, furthest)
 
         routes = self.reach.routes
         four, three = drift(routes, 4), drift(routes, 3)

@@ -1,7 +1,6 @@
 """A version's paper, and its key. Nothing that goes on a paper is read from a `Part`'s key."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from decimal import Decimal
 
 from tutor.algebra.arithmetic import FLOATING
@@ -86,9 +85,8 @@ def working(drawn: Drawn, formulas: Sequence[Formula]) -> list[Block]:
 
 
 def _step(analysis: Analysis, formula: Formula) -> Math:
-    step = work(analysis, formula)
-    chain = replace(step, lines=step.lines[:1]).chain
-    return Math(chain, unit_of(analysis.graph[step.quantity], analysis.study))
+    step = work(analysis, formula, most=1)
+    return Math(step.chain, unit_of(analysis.graph[step.quantity], analysis.study))
 
 
 def _heading(number: int, drawn: Drawn) -> Heading:
@@ -113,7 +111,7 @@ def paper(spec: Spec, version: int, questions: Sequence[Drawn]) -> Document:
     table = " You will need a table of t." * (not spec.t_table and _needs_t(questions))
     blocks: Document = [
         Heading(f"{spec.title} (version {version})"),
-        Paragraph(f"Name: {_BLANK}{_BLANK[:12]}  Student number: {_BLANK[:16]}"),
+        Paragraph(f"Name: {_BLANK}____  Student number: {_BLANK[:13]}"),
         *instructions(spec),
         Paragraph(f"Answer every question, for {total} in all. {CARRY_FOUR}{table}"),
     ]

@@ -75,6 +75,18 @@ def _columns(header: list[str], parts: list[Part], name: str) -> dict[str, int]:
     return columns
 
 
+def _settle_commas(responses: list[Response]) -> None:
+    """8,529 alone could be thousands, but not in a sheet whose decimals have commas."""
+    cells = [typed for each in responses for typed in each.answers.values()]
+    commas, points = (
+        sum(bool(re.fullmatch(rf"\W?(0[{mark}]\d+|\d+[{mark}](\d\d?|\d{{4,}}))", c)) for c in cells)
+        for mark in ",."
+    )
+    for each in responses if commas > points else ():
+        for label, typed in each.answers.items():
+            each.answers[label] = re.sub(r"^(\W?\d{1,3}),(\d{3})$", r"\1.\2", typed)
+
+
 def read_responses(path: str, record: Record) -> list[Response]:
     from tutor.data.cells import read_cells
 
@@ -97,6 +109,7 @@ def read_responses(path: str, record: Record) -> list[Response]:
                 "The row has more cells than there are headings, so answers may be out of place."
             )
         responses.append(Response(line, student, version, found, fault))
+    _settle_commas(responses)
     if not any(any(each.answers.values()) for each in responses):
         raise InputError(f"{path} holds no answers. Fill in a row for each student.")
     if len(responses) > MAX_STUDENTS:

@@ -24,7 +24,7 @@ from tutor.stats.analysis import Analysis, confirm_together
 
 # A fair draw is passed over this often, in the hope of one that accepts three figures in full.
 PATIENCE = 3
-MOST_DRAWS = 300
+MOST_DRAWS, _MOST_REPEATS = 300, 25
 # An audit of this many draws costs little more than an audit of one.
 _BATCH = 24
 
@@ -102,9 +102,14 @@ class Exam:
             self._search(index, searches)
             seen: set[object] = set()
             for search in searches if self._setters[index].varies else ():
+                repeats = 0
                 while (identity := search.best.draft.identity) in seen:
+                    if (repeats := repeats + 1) > _MOST_REPEATS:
+                        raise InputError(
+                            f"It has only about {len(seen)} distinct versions. "
+                            "Ask for something that rests on more figures."
+                        )
                     search.fair.clear()
-                    search.faults[f"it has only about {len(seen)} distinct versions"] += MOST_DRAWS
                     self._search(index, [search])
                 seen |= {identity} - {None}
             confirm_together([a for search in searches if (a := search.best.draft.analysis)])

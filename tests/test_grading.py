@@ -1,0 +1,197 @@
+"""From a sheet of responses to a gradebook, feedback and a report."""
+
+import csv
+import json
+import shutil
+from random import Random
+
+import pytest
+
+import tutor
+from tests.exams import (
+    FIVE_QUESTIONS,
+    SLIPS,
+    parts,
+    slipped,
+    student,
+    to_figures,
+    write_exam,
+    write_sheet,
+)
+from tests.support import command
+from tutor.exams.grading import grade
+from tutor.exams.record import read_record
+from tutor.exams.responses import Response
+
+
+@pytest.fixture(scope="module")
+def exam(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("exam")
+    record = write_exam(folder, FIVE_QUESTIONS, "--versions 4 --seed 3 --format md")
+    (folder / "spec.toml").unlink()
+    header = (folder / "out/responses.csv").read_text().splitlines()[0].split(",")
+    return folder / "out", header, record["versions"]
+
+
+def right(version):
+    return [key if isinstance(key := p["key"], str) else f"{key:.4g}" for p in parts(version)]
+
+
+def graded(folder, tmp_path, rows, **dialect):
+    write_sheet(tmp_path / "sheet.csv", rows, **dialect)
+    outcome = command(f"grade {folder} {tmp_path / 'sheet.csv'} -o {tmp_path / 'marks.csv'}")
+    assert outcome.status == 0, outcome.err
+    with (tmp_path / "marks.csv").open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file)), outcome
+
+
+def test_slips_follow_through_and_blanks(exam, tmp_path):
+    folder, header, versions = exam
+    answers = right(versions[1])
+    person = slipped(versions[1]["questions"][1]["given"], "ser-n-1")
+    answers[3:5] = f"{person('se_r'):.4g}", f"{person('t_r'):.4g}"
+    answers[0] = ""
+    rows = [header, ["first", 1, *right(versions[0])], ["second", 2, *answers], ["", 3]]
+    (first, second), _ = graded(folder, tmp_path, rows)
+    assert (first["total"], first["out of"], second["total"]) == ("13", "13", "11")
+    assert [second[label] for label in ("1a", "2b", "2c")] == ["0", "0", "1"]
+    feedback = (tmp_path / "marks-feedback/second-line-3.html").read_text(encoding="utf-8")
+    assert all(w in feedback for w in ("single mean", "follows from your answer", "No answer"))
+    report = (tmp_path / "marks-report.html").read_text(encoding="utf-8")
+    assert "ser-n-1" in report and report.index("2b: the") < report.index("1b: the")
+
+
+def test_what_needs_a_person_is_listed_and_gets_no_total(exam, tmp_path):
+    folder, header, versions = exam
+    answers = right(versions[0])
+    rows = [
+        ["unreadable", 1, "1.2.3", *answers[1:]],
+        ["no option", 1, *answers[:-1], "E"],
+        ["unknown", 9, *answers],
+        ["twice", 1, *answers],
+        [" Twice", 1, *answers],
+        ["", 1, *answers],
+        ["absent", 1],
+        ["shifted", 1, *answers[0].split("."), *answers[1:]],
+    ]
+    book, outcome = graded(folder, tmp_path, [header, *rows])
+    assert len(book) == len(rows)
+    assert all(row["total"] == "" and row["to decide"] for row in book)
+    assert (book[0]["1a"], book[0]["so far"], book[2]["so far"]) == ("", "12", "")
+    assert all(f"Line {line}," in outcome.prose for line in range(2, 10))
+
+
+def test_a_sheet_as_it_is_really_saved(exam, tmp_path):
+    folder, header, versions = exam
+    (choice,) = versions[2]["questions"][4]["parts"]
+    letter = "abcd"[choice["options"].index(choice["key"])]
+    answers = [*(each.replace(".", ",") for each in right(versions[2])[:-1]), f"({letter})"]
+    headings = [f"Q{each.split()[0].upper()}" for each in header[2:]]
+    rows = [
+        ["Midterm marks"],
+        [],
+        ["Notes", "Version", "NAME", *headings],
+        ["late", "V3", "é", *answers],
+    ]
+    (row,), _ = graded(folder, tmp_path, [each[::-1] for each in rows], delimiter=";")
+    assert (row["student"], row["total"]) == ("é", "13")
+
+
+def test_names_and_answers_stay_text(exam, tmp_path):
+    folder, header, versions = exam
+    names = ["=1+1", "../../up", "<b>bold</b>", "@x", "CON"]
+    rows = [[name, 1, "<i>x</i>", *right(versions[0])[1:]] for name in names]
+    book, _ = graded(folder, tmp_path, [header, *rows, ["v", "=2+2", "1"]])
+    assert not any(cell.startswith(tuple("=+-@")) for row in book for cell in row.values())
+    pages = sorted(tmp_path.rglob("*.html"))
+    assert len([page for page in pages if page.parent.name == "marks-feedback"]) == len(names)
+    assert not any(tag in page.read_text("utf-8") for page in pages for tag in ("<b>", "<i>"))
+
+
+def test_nothing_is_overwritten_or_put_among_the_papers(exam, tmp_path):
+    folder, header, versions = exam
+    graded(folder, tmp_path, [header, ["one", 1, *right(versions[0])]])
+    sheet, before = tmp_path / "sheet.csv", (tmp_path / "marks.csv").read_bytes()
+    for output, said in (
+        (tmp_path / "marks.csv", "--force"),
+        (f"{sheet} --force", "sheet of responses"),
+        (folder / "papers/marks.csv", "holds the keys"),
+        (tmp_path / "marks.xlsx", "CSV"),
+    ):
+        outcome = command(f"grade {folder} {sheet} -o {output}")
+        assert outcome.status == 2 and said in outcome.err
+    assert (tmp_path / "marks.csv").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("change", "said"),
+    [
+        (lambda header: header[:-1], "no column headed 5"),
+        (lambda header: [*header, "1a"], "more than one column headed 1a"),
+        (lambda header: header, "holds no answers"),
+    ],
+)
+def test_a_sheet_that_does_not_fit_is_refused(exam, tmp_path, change, said):
+    folder, header, _ = exam
+    write_sheet(tmp_path / "sheet.csv", [change(header), ["one", 1]])
+    outcome = command(f"grade {folder} {tmp_path / 'sheet.csv'} -o {tmp_path / 'marks.csv'}")
+    assert outcome.status == 2 and said in outcome.err
+
+
+@pytest.mark.parametrize(("text", "said"), [('{"format": 2}', "later release"), ("{", "damaged")])
+def test_a_record_that_cannot_be_read(tmp_path, text, said):
+    (tmp_path / "exam.json").write_text(text)
+    assert said in command(f"grade {tmp_path} sheet.csv -o {tmp_path / 'marks.csv'}").err
+
+
+def test_a_record_of_format_1_is_graded_for_ever(tmp_path):
+    number = {"label": "1", "quantity": "slope", "key": 2.5, "accept": [2.49, 2.51], "marks": 2}
+    choice = {"label": "2", "key": "No", "options": ["Yes", "No"], "marks": 1}
+    questions = [
+        {"given": {"sxx": 4, "sxy": 10}, "parts": [number]},
+        {"given": {}, "parts": [choice]},
+    ]
+    versions = [{"version": 1, "questions": questions}]
+    record = {"format": 1, "title": "Old", "seed": 1, "versions": versions}
+    (tmp_path / "exam.json").write_text(json.dumps(record))
+    rows = [["student", "version", "1", "2"], ["a", 1, "2.509", "b"], ["b", 1, "0.4", "yes"]]
+    assert [row["total"] for row in graded(tmp_path, tmp_path, rows)[0]] == ["3", "0"]
+
+
+def test_every_kind_of_question_is_graded_from_the_folder_alone(tmp_path):
+    assert (
+        command(f"exam final --versions 2 --seed 1 --format json -o {tmp_path / 'a'}").status == 0
+    )
+    shutil.move(tmp_path / "a", tmp_path / "b")
+    versions = json.loads((tmp_path / "b/exam.json").read_text(encoding="utf-8"))["versions"]
+    header = ["student", "version", *(part["label"] for part in parts(versions[0]))]
+    rows = [[f"s{each['version']}", each["version"], *right(each)] for each in versions]
+    book, _ = graded(tmp_path / "b", tmp_path, [header, *rows])
+    assert [row["total"] for row in book] == [row["out of"] for row in book]
+
+
+def test_verdicts_are_those_of_tutor_mark(exam):
+    folder, _, versions = exam
+    random, responses, expected = Random(1), [], []
+    for line in range(16):
+        version, answers = versions[line % 4], {"5": "A"}
+        for question in version["questions"][:4]:
+            given, earlier, figures = dict(question["given"]), {}, random.choice([3, 4])
+            person = slipped(given, random.choice([*SLIPS])) if line % 3 else None
+            person = person or student(given, lambda v, k=figures: to_figures(v, k), random.choice)
+            for part in question["parts"]:
+                name, label = part["quantity"], part["label"]
+                answers[label] = f"{person(name) * random.choice([1, 1, 1, 1, 1.13]):#.{figures}g}"
+                source = tutor.Summary(**{k: v for k, v in given.items() if k != "at"})
+                expected.append(tutor.mark(source, name, answers[label], given.get("at"), earlier))
+                earlier[name] = answers[label]
+        responses.append(Response(line, str(line), str(version["version"]), answers))
+    marks = [each.mark for s in grade(read_record(folder), responses) for each in s.parts[:-1]]
+    assert [(m.credit, m.slips) for m in marks] == [(m.credit, m.slips) for m in expected]
+    assert {m.verdict for m in marks} >= {
+        "correct",
+        "rounded_early",
+        "follow_through",
+        "slip",
+        "wrong",
+    }
