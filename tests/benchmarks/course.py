@@ -56,7 +56,7 @@ def learners(seeds=10):
         )
 
 
-def variants(seeds=30):
+def variants(seeds=60):
     clashing = total = 0
     for problem in Library().problems.values():
         for seed in range(100, 100 + seeds):

@@ -159,9 +159,9 @@ def _fitting(problem: Problem, random: Random) -> Iterator[_Variant]:
 
 def pose(problem: Problem, seed: int) -> Posed:
     """The same seed gives the same data and the same order of options."""
-    # Problems that share a seed must not share their data, or the place of the right option.
-    words = [problem.text, *(p.question + p.ask + p.read + p.flaw for p in problem.parts)]
-    random = Random(f"{seed} {words}")
+    # Problems that share a seed get different data, which a change of wording leaves alone.
+    asks = [part.ask + part.read + part.flaw for part in problem.parts]
+    random = Random(f"{seed} {problem.skill} {asks} {problem.show}")
     variant = clearest(_fitting(problem, random), _Variant.clashes)
     analysis = variant.analysis
     asked = variant.sheet.asked if any(part.ask for part in problem.parts) else []
@@ -250,5 +250,5 @@ def _options(part: Part, variant: _Variant, random: Random) -> tuple[Option, ...
         options.append(Option(text, reply, right, slip * (not right)))
     if not 2 <= len({option.text for option in options}) == len(options) <= 8:
         raise InputError("Give from 2 to 8 options, all different.")
-    random.shuffle(options)
+    Random(f"{random.random()} {part.question}").shuffle(options)
     return tuple(options)

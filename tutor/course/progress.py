@@ -65,8 +65,12 @@ class Progress(Report):
         )
         blocks: Document = [Table(("skill", "mastery", ""), rows, numeric=False)] * bool(rows)
         if slips := self._slips():
-            lines = (f"{_count(count, 'time')}: {text}" for _, count, text in slips)
-            blocks.append(Paragraph("\n".join(["Your commonest slips", *lines])))
+            lines = (f"({count}) {text}" for _, count, text in slips)
+            blocks.append(
+                Paragraph(
+                    "\n".join(["Your commonest slips, and how often you have made them", *lines])
+                )
+            )
         waiting = len(skills) - len(rows)
         totals = f"{_count(learner.attempts, 'answer')} so far. {tally(learner)}"
         totals += f" {waiting} not started." * bool(waiting)

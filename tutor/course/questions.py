@@ -1,6 +1,6 @@
 """Questions made from the graph: work out a quantity, or give its formula."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,9 +15,11 @@ from tutor.documents.model import Block, Document, Math, Paragraph, Table
 from tutor.marking.formulas import mark_formula
 from tutor.marking.numbers import Marker
 from tutor.marking.verdict import Mark
+from tutor.stats import tables
 from tutor.stats.analysis import Analysis
 from tutor.stats.derivation import derive
 from tutor.stats.graph import Formula, Graph, needed
+from tutor.stats.ranking import RANK_SUMS
 from tutor.stats.solution import given_figures
 from tutor.stats.summaries import MOMENTS, listed
 from tutor.stats.wording import capitalised, label, unit_of
@@ -200,7 +202,7 @@ class NumberQuestion:
         ladder = [[Paragraph(idea(graph, self.name) + first)], formulas]
         if last.lines:
             numbers_in = Math(equation(last.symbol, last.formula, last.lines[0]), stacked=True)
-            ladder.append([*map(self._worked, before), numbers_in])
+            ladder.append([*self._tables(before), *map(self._worked, before), numbers_in])
         if len(last.lines) > 1:
             ladder.append(
                 [Math(Relation(last.chain.sides[:-1], last.chain.signs[:-1]), stacked=True)]
@@ -212,7 +214,16 @@ class NumberQuestion:
 
     def solution(self) -> Document:
         given = given_figures(self.sheet.analysis, [self.name], 7)
-        return [*map(self._worked, self._steps)] or [given]
+        return [*self._tables(self._steps), *map(self._worked, self._steps)] or [given]
+
+    def _tables(self, steps: list[Step]) -> Iterator[Block]:
+        """The ranks, or the pairs, that these steps add up."""
+        analysis, names = self.sheet.analysis, {step.quantity for step in steps}
+        if isinstance(analysis.source, Sample):
+            if names & {*RANK_SUMS}:
+                yield from tables.ranking(analysis, analysis.source)
+            if "concordant" in names:
+                yield from tables.pairs(analysis, analysis.source)
 
     def _worked(self, step: Step) -> Block:
         return worked_step(self.sheet.analysis, step)

@@ -305,7 +305,9 @@ def quiz(
         sheet = worksheet(source)
     else:
         samples = Population(source).samples(seed, label=f"simulated, seed {seed}")
-        sheet = clearest(map(worksheet, samples), Worksheet.clashes)
+        # A long quiz looks at fewer samples, so that it starts promptly.
+        most = max(3, 180 // max(len(worksheet(source).asked), 3))
+        sheet = clearest(map(worksheet, samples), Worksheet.clashes, most)
     analysis, study = sheet.analysis, sheet.analysis.study
     wanted = questions(analysis.graph, study.quiz or USUAL if ask is None else ask)
     left_out = unanswerable(analysis, wanted)

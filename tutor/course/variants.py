@@ -19,7 +19,6 @@ from tutor.stats.pictures import normal_scores
 T = TypeVar("T")
 SIZES = (8, 21)
 _TRIES = 2000
-_CANDIDATES = 25
 # Y against an X that runs from −1 to 1, given normal noise e. Each fault is plain to the eye.
 _SHAPES: dict[Shape, Callable[[Floats, Floats], Floats]] = {
     "line": lambda x, e: x + 0.25 * e,
@@ -35,10 +34,10 @@ def simulate(source: Source, seed: int) -> Sample:
     return next(Population(source).samples(seed, label=f"simulated, seed {seed}"))
 
 
-def clearest(candidates: Iterable[T], clashes: Callable[[T], int]) -> T:
+def clearest(candidates: Iterable[T], clashes: Callable[[T], int], most: int = 60) -> T:
     """The first in which honest rounding meets no slip. Failing that, the one where fewest do."""
     tried = []
-    for candidate in islice(candidates, _CANDIDATES):
+    for candidate in islice(candidates, most):
         if not (count := clashes(candidate)):
             return candidate
         tried.append((count, candidate))
@@ -55,10 +54,13 @@ class _Axis:
     places: int
 
     @classmethod
-    def of(cls, variable: Variable, mean: float, sd: float) -> "_Axis":
+    def of(cls, variable: Variable, mean: float, sd: float, seen: Iterable[float]) -> "_Axis":
         near = cls(variable, mean, sd, 0).original(mean + sd * np.array([-0.5, 0.5]))
         spread = float(np.ptp(near)) if np.isfinite(near).all() else sd
         places = 1 - Decimal(spread / 2).adjusted()
+        # No finer than the real values were written down.
+        written = (Decimal(repr(value)).normalize().as_tuple().exponent for value in seen)
+        places = min(places, max((-int(exponent) for exponent in written), default=places))
         # What is counted one by one comes in whole numbers.
         return cls(variable, mean, sd, min(places, 0) if variable.singular else places)
 
@@ -92,7 +94,14 @@ class Population:
     def __init__(self, source: Source) -> None:
         analysis, self._study = Analysis(source), source.study
         self._x, self._y = (
-            _Axis.of(variable, float(analysis[f"mean_{v}"]), float(analysis[f"sd_{v}"]))
+            _Axis.of(
+                variable,
+                float(analysis[f"mean_{v}"]),
+                float(analysis[f"sd_{v}"]),
+                getattr(source, f"raw_{v}")[:200].tolist()
+                if isinstance(source, Sample)
+                else variable.span or (),
+            )
             for v, variable in (("x", source.study.x), ("y", source.study.y))
         )
         r = float(analysis["r"])
