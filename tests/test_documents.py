@@ -106,10 +106,9 @@ def test_text_stays_text(form):
         body = content.decode().partition("\\begin{document}")[2].rpartition("\\end{document}")[0]
         body = re.sub(r"\\(begin|end)\{step\}|(?s:\$\\displaystyle.*?\\end\{aligned\}\$)", "", body)
         body = body.replace(r"\textquotedbl{}", '"')
-        line = [pypandoc.get_pandoc_path(), "-f", "latex-smart", "-t", "plain", "--wrap=none"]
-        seen = subprocess.run(
-            line, input=body.encode(), capture_output=True, check=True
-        ).stdout.decode()
+        line = [pypandoc.get_pandoc_path(), "-f", "latex-smart", "-t", "html", "--wrap=none"]
+        done = subprocess.run(line, input=body.encode(), capture_output=True, check=True)
+        seen = html.unescape(re.sub("<[^>]*>", "", done.stdout.decode()))
     else:
         page = content.decode().rpartition("</head>")[2]
         page = MarkdownIt().enable("table").render(page) if form == "md" else page

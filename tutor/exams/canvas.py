@@ -76,13 +76,9 @@ def _in_four_decimals(each: Answered) -> tuple[int, Decimal, Decimal]:
     return power, centre, wider
 
 
-def _item(ident: str, title: str, stem: str, drawn: Drawn, each: Answered, write: Fragment) -> str:
-    text, options = asking(drawn, each), each.task.options
-    solution = [*working(drawn, formulas_for(drawn, each)), *explanation(each)]
-    replies, conditions = (
-        {"general_fb": as_html(solution)},
-        _condition("<other/>", _show("general_fb")),
-    )
+def _item(ident: str, title: str, stem: str, text: str, each: Answered, solution: str) -> str:
+    options = each.task.options
+    replies, conditions = {"general_fb": solution}, _condition("<other/>", _show("general_fb"))
     if options:
         kind, labels, test = "multiple_choice_question", "", ""
         for place, option in enumerate(options):
@@ -111,7 +107,7 @@ def _item(ident: str, title: str, stem: str, drawn: Drawn, each: Answered, write
             '<response_label ident="answer1"/></render_fib></response_str>'
         )
     conditions += _condition(test, '<setvar action="Set" varname="SCORE">100</setvar>', "No")
-    html = stem + write([*each.task.blocks, Paragraph(text, "strong")])
+    html = stem + as_html([Paragraph(text, "strong")])
     feedback = "".join(
         f'<itemfeedback ident="{name}"><flow_mat>{_material(reply)}</flow_mat></itemfeedback>'
         for name, reply in replies.items()
@@ -139,12 +135,16 @@ def groups(exam: str, versions: Sequence[Drawn]) -> Groups:
         stem = write(
             [Paragraph(drawn.draft.title, "strong"), *drawn.draft.stem, *apart, *advice(drawn)]
         )
+        steps: dict[str, str] = {}
         for group, each in zip(items, drawn.parts, strict=True):
-            label = each.part.label
-            ident = _ident(exam, label, version)
-            group.append(_item(ident, f"Q{label} version {version}", stem, drawn, each, write))
             # What an earlier part showed is still needed for the later ones.
             stem += write(each.task.blocks)
+            formulas, label = formulas_for(drawn, each), each.part.label
+            new = (formula for formula in formulas if formula.quantity not in steps)
+            steps |= {formula.quantity: as_html(working(drawn, [formula])) for formula in new}
+            solution = "".join(steps[f.quantity] for f in formulas) + as_html(explanation(each))
+            names = _ident(exam, label, version), f"Q{label} version {version}"
+            group.append(_item(*names, stem, asking(drawn, each), each, solution))
     xml = "".join(
         f'<section ident="{_ident(exam, part.label)}" title="Question {part.label}">'
         "<selection_ordering><selection><selection_number>1</selection_number><selection_extension>"

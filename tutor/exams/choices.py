@@ -60,7 +60,7 @@ def options_for(
     def option(figure: float, slip: Known | None) -> Option:
         exact = Decimal(f"{figure:.12e}")
         text = str(round(exact)) if is_count else written(significant(exact, 4))
-        reply = slip.reply if slip else "No known slip gives that." * (figure != value)
+        reply = slip.reply if slip else "Check the formula and each figure." * (figure != value)
         return Option(
             text.replace("-", "−", figure < 0), reply, figure == value, slip.name if slip else ""
         )

@@ -35,6 +35,11 @@ class Marked:
         """None where a person has to decide."""
         return self.part.marks * self.mark.credit if self.mark.is_attempt else None
 
+    @property
+    def doubt(self) -> str:
+        """Without the quiz's request to answer again."""
+        return re.split(r"(?<=[.?]) |\n", self.mark.message)[0]
+
 
 @dataclass
 class Script:
@@ -49,8 +54,7 @@ class Script:
     def undecided(self) -> list[str]:
         parts = (each for each in self.parts if each.score is None)
         return self.doubts + [
-            f"{each.part.label}: '{each.typed[:40]}'. {each.mark.message.splitlines()[0]}"
-            for each in parts
+            f"{each.part.label}: '{each.typed[:40]}'. {each.doubt}" for each in parts
         ]
 
     @property

@@ -10,7 +10,7 @@ from tutor.exams.audit import Audit, Finding
 from tutor.exams.record import Question
 from tutor.marking.numbers import Marker
 from tutor.marking.reach import Detour, Landings, Reach
-from tutor.marking.typed import Answer
+from tutor.marking.typed import Answer, Bracket
 from tutor.marking.verdict import Mark
 from tutor.stats.analysis import Analysis, confirm_together
 
@@ -78,10 +78,15 @@ class ExamMarker(Marker):
     ) -> None:
         super().__init__(analysis)
         self._accepts = {p.quantity: p.accept for p in question.parts if p.accept and not p.read}
+        self._read = cache(super().read)
         if findings:
             self.reach = cache(
                 lambda name: _AuditedReach(analysis, findings[name], self._accepts[name])
             )
+
+    def read(self, name: str, typed: str) -> Answer | Bracket:
+        """Each answer is wanted again for every later part."""
+        return self._read(name, typed)
 
     def _number(self, name: str, answer: Answer, earlier: Mapping[str, Answer]) -> Mark:
         mark, (low, high) = super()._number(name, answer, earlier), self._accepts[name]

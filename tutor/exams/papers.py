@@ -76,10 +76,11 @@ def working(drawn: Drawn, formulas: Sequence[Formula]) -> list[Block]:
     """Each step as its formula, the numbers put in, and the result."""
     if not (analysis := drawn.draft.analysis):
         return []
-    ranked = {"rank_x", "rank_y"} & {name for formula in formulas for name in formula.inputs}
+    ranked = next((each.inputs for each in formulas if each.quantity == "rank_sxy"), ())
     ranks = (
         f"{capitalised(analysis.graph[name].title)}: {', '.join(map(shown, analysis.values[name]))}"
-        for name in sorted(ranked)
+        for name in ranked
+        if analysis.graph[name].column
     )
     return [*map(Paragraph, ranks), *(_step(analysis, formula) for formula in formulas)]
 
