@@ -11,10 +11,10 @@ from tutor.data.sources import Sample, Summary
 from tutor.data.study import Study, Variable
 from tutor.errors import Unreadable
 from tutor.exams.markers import ExamMarker, markers_for
-from tutor.exams.record import LETTERS, Part, Question, Record
+from tutor.exams.record import LETTERS, Part, Question, Record, Version
 from tutor.exams.responses import Response
 from tutor.exams.slips import after_the_exam
-from tutor.exams.workers import spread
+from tutor.exams.workers import cores, spread
 from tutor.marking.numbers import MORE_DIGITS
 from tutor.marking.typed import Answer, read_answer
 from tutor.marking.verdict import Mark
@@ -85,26 +85,32 @@ def _scripts(record: Record, responses: Sequence[Response]) -> Iterator[Script]:
 
 def grade(record: Record, responses: Sequence[Response]) -> list[Script]:
     scripts = [*_scripts(record, responses)]
-    marked = [script for script in scripts if script.version]
     versions = {each.version: each for each in record.versions}
-
-    def one_question(index: int) -> list[list[Mark]]:
-        questions = {s.version: versions[s.version].questions[index] for s in marked if s.version}
-        analyses = {v: _analysis(each) for v, each in questions.items() if _is_worked(each)}
-        markers = markers_for({v: (analyses[v], questions[v]) for v in analyses})
-        return [
-            _marks(questions[s.version], markers.get(s.version), s.response.answers)
-            for s in marked
-            if s.version
-        ]
-
-    size = len(record.versions[0].questions)
-    for index, results in enumerate(spread(one_question, size, len(marked) >= _MANY)):
-        for script, marks in zip(marked, results, strict=True):
-            parts = versions[script.version or 0].questions[index].parts
+    marked = [(versions[script.version], script) for script in scripts if script.version]
+    # A version's scripts stay together, since they share what is worked out for it.
+    count = cores() if len(marked) >= _MANY else 1
+    marked.sort(key=lambda pair: pair[0].version)
+    piles = [
+        marked[len(marked) * k // count : len(marked) * (k + 1) // count] for k in range(count)
+    ]
+    for pile, results in zip(piles, spread(lambda k: _pile(piles[k]), count), strict=True):
+        for (version, script), marks in zip(pile, results, strict=True):
+            parts = [part for question in version.questions for part in question.parts]
             typed = (script.response.answers[part.label] for part in parts)
             script.parts += map(Marked, parts, typed, marks)
     return scripts
+
+
+def _pile(pile: Sequence[tuple[Version, Script]]) -> list[list[Mark]]:
+    """Each script's marks, a question at a time."""
+    results: list[list[Mark]] = [[] for _ in pile]
+    for column in zip(*(version.questions for version, _ in pile), strict=True):
+        numbers = [version.version for version, _ in pile]
+        questions = dict(zip(numbers, column, strict=True))
+        markers = markers_for({v: (_analysis(q), q) for v, q in questions.items() if _is_worked(q)})
+        for marks, number, (_, script) in zip(results, numbers, pile, strict=True):
+            marks += _marks(questions[number], markers.get(number), script.response.answers)
+    return results
 
 
 def _is_worked(question: Question) -> bool:

@@ -81,7 +81,7 @@ class ExamMarker(Marker):
         self._read = cache(super().read)
         if findings:
             self.reach = cache(
-                lambda name: _AuditedReach(analysis, findings[name], self._accepts[name])
+                lambda name, *_: _AuditedReach(analysis, findings[name], self._accepts[name])
             )
 
     def read(self, name: str, typed: str) -> Answer | Bracket:

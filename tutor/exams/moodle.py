@@ -59,7 +59,7 @@ def _boxed(text: str) -> str:
 
 def _box(each: Answered) -> str:
     if options := each.task.options:
-        kind = "MULTICHOICE_V"
+        kind = "MCV"
         answers = [
             f"{'=' * o.right}{_boxed(o.text)}#{_boxed(o.reply or 'Correct.')}" for o in options
         ]

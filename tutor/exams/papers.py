@@ -87,7 +87,12 @@ def working(drawn: Drawn, formulas: Sequence[Formula]) -> list[Block]:
 
 def _step(analysis: Analysis, formula: Formula) -> Math:
     step = work(analysis, formula, most=1)
-    return Math(step.chain, unit_of(analysis.graph[step.quantity], analysis.study))
+    # Only a total, such as Σx, has a formula that repeats its symbol.
+    is_total = step.quantity.startswith("sum_")
+    chain = (
+        step.chain if is_total else equation(step.symbol, step.formula, *step.lines, step.result)
+    )
+    return Math(chain, unit_of(analysis.graph[step.quantity], analysis.study))
 
 
 def _heading(number: int, drawn: Drawn) -> Heading:

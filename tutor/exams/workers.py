@@ -23,14 +23,16 @@ def _run(index: int) -> Any:
     return _work[0](index)
 
 
-def spread(work: Callable[[int], T], count: int, worth_it: bool = True) -> Iterator[T]:
-    """work(0), work(1) and so on, in order.
-
-    Only a fork starts quickly enough to pay, and that is safe only on Linux with no other thread.
-    """
+def cores() -> int:
+    """Only a fork starts quickly enough to pay, and that is safe only on Linux with one thread."""
     threads = Path("/proc/self/task")
-    can_fork = worth_it and threads.is_dir() and len([*threads.iterdir()]) == 1
-    if not can_fork or (size := min(_MOST, count, len(os.sched_getaffinity(0)))) < 2:
+    can_fork = threads.is_dir() and len([*threads.iterdir()]) == 1
+    return min(_MOST, len(os.sched_getaffinity(0))) if can_fork else 1
+
+
+def spread(work: Callable[[int], T], count: int, worth_it: bool = True) -> Iterator[T]:
+    """work(0), work(1) and so on, in order."""
+    if not worth_it or (size := min(count, cores())) < 2:
         yield from map(work, range(count))
         return
     from concurrent.futures import ProcessPoolExecutor

@@ -53,11 +53,12 @@ def _kept(aside: Path | None) -> str:
     type=click.IntRange(1, MAX_VERSIONS),
     default=1,
     metavar="N",
-    help="How many.  [default: 1]",
+    show_default=True,
+    help="How many.",
 )
 @click.option(
     "--seed",
-    type=click.IntRange(0, 2**63 - 1),
+    type=click.IntRange(min=0),
     metavar="S",
     help="Repeats an exam. By default it is random.",
 )
@@ -94,6 +95,8 @@ def exam(
     contents = replace(contents, **{name: True for name, wanted in extras.items() if wanted})
     require(form)
     taken(output := output.expanduser(), NAMES, force)
+    if seed and seed >= 2**63:
+        raise InputError("The seed is too long. Give one of 18 digits at most.")
     # Any reader of JSON holds 53 bits exactly.
     drawn = Exam(path, contents, versions, secrets.randbits(53) if seed is None else seed)
     aside = install(output, exam_files(drawn, form, _progress), NAMES, force)
