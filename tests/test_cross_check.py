@@ -15,6 +15,7 @@ from tutor.stats.graph import graph
 X, Y = [1.2, 2.5, 2.5, 4.1, 5.3, 6.8, 7.7], [3.3, 2.9, 4.8, 4.8, 7.9, 6.1, 9.4]
 SAMPLE = tutor.Sample(X, Y, transform_x="sqrt", transform_y="ln")
 GRAPH = graph("sqrt", "ln")
+CHOICES = {"at": 3, "observed": 5, "null": 0.2}
 NAMES = [quantity.name for quantity in GRAPH if quantity.formula and not quantity.column]
 
 
@@ -27,10 +28,10 @@ def corrupt(monkeypatch, analysis, name):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_corrupted_formula_is_an_error_and_never_output(name, monkeypatch):
-    assert name in tutor.solve(SAMPLE, name, at=3, observed=5).values
-    corrupt(monkeypatch, Analysis(SAMPLE, 3, 5), name)
+    assert name in tutor.solve(SAMPLE, name, **CHOICES).values
+    corrupt(monkeypatch, Analysis(SAMPLE, **CHOICES), name)
     with pytest.raises(tutor.Disagreement):
-        tutor.solve(SAMPLE, name, at=3, observed=5)
+        tutor.solve(SAMPLE, name, **CHOICES)
 
 
 @pytest.mark.parametrize("name", ["p_spearman", "p_kendall"])
@@ -60,16 +61,17 @@ def test_summaries_are_checked_wherever_they_are_used(use, monkeypatch):
 
 
 def test_every_other_route_reaches_the_same_value():
-    analysis = Analysis(SAMPLE, 3, 5)
+    analysis = Analysis(SAMPLE, **CHOICES)
     routes = [(q.name, text) for q in GRAPH for text in q.routes + q.rearranged]
     assert len(routes) > 50
     for name, text in routes:
         value = evaluate(GRAPH.formula(name, text).expr, analysis.values.__getitem__)
-        assert abs(value / analysis[name] - 1) < 1e-40, text
+        # Tail areas are doubles.
+        assert abs(value / analysis[name] - 1) < (1e-12 if name[:2] == "p_" else 1e-40), text
 
 
 def test_every_slip_gives_another_value():
-    analysis = Analysis(tutor.Sample(X, Y[::-1], transform_x="sqrt", transform_y="ln"), 3, 5)
+    analysis = Analysis(tutor.Sample(X, Y[::-1], transform_x="sqrt", transform_y="ln"), **CHOICES)
     for quantity in GRAPH:
         for slip in quantity.slips:
             value = evaluate(

@@ -250,3 +250,10 @@ def test_a_failed_download_keeps_nothing(site, monkeypatch, page, limit, message
         monkeypatch.setattr(fetch, name, value)
     assert message in command(f"data add {site}/{page} {PAIR}").err
     assert not (home() / "data").exists()
+
+
+def test_kept_columns_are_chosen_by_name_since_their_places_change(tmp_path):
+    (tmp_path / "lab.csv").write_text("mass,temp,rate\n5,10,3\n2,15,7\n9,20,8\n4,25,12\n")
+    assert command(f"data add {tmp_path}/lab.csv --x 2 --y 3").status == 0
+    assert "no column called 2" in command("solve lab --x 2 --y 3").err
+    assert "X is mass and Y is rate" in command("solve lab --x mass").prose

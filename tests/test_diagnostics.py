@@ -180,3 +180,15 @@ def test_the_screen_warns_about_design_and_size(monkeypatch):
 def test_a_summary_says_how_to_attach_rows():
     outcome = command("diagnose lions")
     assert outcome.status == 2 and "tutor data add FILE" in outcome.err
+
+
+def test_two_far_points_that_hide_each_other_are_found():
+    y = [5.2, 4.1, 5.9, 4.6, 5.5, 4.3, 5.4, 4.5, 5.1, 4.8, 15, 15.2]
+    said = " ".join(str(tutor.diagnose(tutor.Sample([*range(1, 11), 40, 40], y))).split())
+    assert "the slope leans on 2 points" in said and "the relation is curved" not in said
+
+
+def test_a_point_is_given_with_its_line_in_the_file(tmp_path):
+    rows = [f"{x},{2 * x + (-1) ** x / 3 + 50 * (x == 6)}" for x in range(12)]
+    (tmp_path / "lab.csv").write_text("\n".join(["Lab 6", "", "dose,rate", *rows]))
+    assert "on line 10)" in command(f"diagnose {tmp_path}/lab.csv").prose

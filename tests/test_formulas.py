@@ -115,6 +115,16 @@ def test_the_goal_counts_only_after_the_milestones(name):
             "slope",
             ["∂Q/∂a = −2Σ(y−a−bx) = 0", "d/db sum((y-a-bx)^2) = -2 sum(x e) = 0", "b = Sxy/Sxx"],
         ),
+        (
+            "shortcuts",
+            [
+                "Sxy = sum(xy - x ybar - xbar y + xbar ybar)",
+                "= sum(xy) - ybar sum(x) - xbar sum(y) + n xbar ybar",
+                "= sum(xy) - n xbar ybar",
+                "Sxx = sum(x^2) - 2xbar sum(x) + n xbar^2",
+                "= sum(x^2) - n xbar^2",
+            ],
+        ),
         ("intercept", ["sum(e) = 0", "sum(y) - n*a - b*sum(x) = 0", "a = sum(y)/n - b*sum(x)/n"]),
         (
             "se_r",

@@ -89,6 +89,7 @@ def test_the_sample_answers(row):
             ("ms_residual", typed)
             for typed in ["2.785 years²", "2.785 yrs^2", "2.785 years squared"]
         ),
+        ("t_r", "t = 7.05 (df = 30)"),
         ("df", "30 df"),
         ("df", "32 − 2"),
         ("df", "30.0"),
@@ -188,7 +189,7 @@ def test_the_tutor_accepts_what_it_displays(name):
 
 def test_every_slip_is_named_and_keeps_the_answer_back():
     x, y = [1.2, 2.5, 2.5, 4.1, 5.3, 6.8, 7.7, 9.9], [9.4, 6.1, 7.9, 4.8, 4.8, 2.9, 4.3, 2.3]
-    analysis = Analysis(tutor.Sample(x, y, transform_y="ln"), at=9, observed=5)
+    analysis = Analysis(tutor.Sample(x, y, transform_y="ln"), at=9, observed=5, null=-0.1)
     marker = Marker(analysis)
     for quantity in analysis.graph:
         for slip in quantity.slips:
@@ -242,6 +243,18 @@ def test_a_large_offset_does_not_make_every_answer_honest():
         tutor.mark(years, "prediction", f"{exact * k / 20:.4g}", at=2008) for k in range(23, 43)
     ]
     assert not any(mark.credit for mark in guesses)
+
+
+@pytest.mark.parametrize("typed", ["647.17", "640", "600", "720"])
+def test_a_tight_fit_does_not_excuse_a_wrong_subtraction_on_the_screen(typed):
+    summary = "n=12,sxx=572.3,syy=37656.67,sxy=4600.553"
+    said = command(f"quiz --summary {summary} --ask ss_regression,ss_residual", f"skip\n{typed}\n")
+    assert "674.17" not in said.out and "0 of 1 right" in said.prose
+
+
+def test_an_impossible_answer_is_told_its_bounds():
+    assert "from −1 to 1" in tutor.mark(LIONS, "r", "1.2").message
+    assert "from 0 to 1" in tutor.mark(LIONS, "p_slope", "2.96").message
 
 
 def test_simulated_students_get_what_they_deserve():

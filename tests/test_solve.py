@@ -70,6 +70,32 @@ def test_a_slope_with_its_standard_error_is_enough_for_its_test_and_interval():
     assert values["slope_upper"] == pytest.approx(10.5 + 2.1 * stats.t.ppf(0.975, 10))
 
 
+@pytest.mark.parametrize(
+    ("options", "name", "expected"),
+    [
+        ("n=18,slope=0.82,se_slope=0.07 --null 1", "p_null", 2 * stats.t.sf(18 / 7, 16)),
+        (
+            "n=18,b=0.82,se_b=0.07 --null 1 --alternative less",
+            "p_null_less",
+            stats.t.sf(18 / 7, 16),
+        ),
+        ("n=11,r=0.6 --alternative greater", "p_greater", stats.t.sf(2.25, 9)),
+        ("n=11,r=0.6 --alternative less", "p_less", stats.t.cdf(2.25, 9)),
+        ("n=11,r_squared=0.36", "p_r", 2 * stats.t.sf(2.25, 9)),
+        ("df=20,ms_regression=48,ms_residual=4", "ss_total", 128),
+        ("n=22,f=12,ms_residual=4", "r_squared", 48 / 128),
+        ("n=5,sum_d2=2 --ask ranks", "p_spearman", 1 / 12),
+    ],
+)
+def test_other_textbook_exercises(options, name, expected):
+    assert solved(f"--summary {options}")["values"][name] == pytest.approx(expected)
+
+
+def test_a_summary_s_variables_can_be_named():
+    said = command("solve --summary n=11,r=0.6 --x dose --y growth").prose
+    assert said.startswith("growth against dose")
+
+
 def means(names):
     """Those that the raw sums among these figures need."""
     return {f"mean_{v}" for name in names if name.startswith("sum_") for v in name[4:]}
@@ -81,7 +107,8 @@ def test_any_choice_of_true_figures_gives_true_values_or_a_refusal(seed):
     chooser, answered = random.Random(seed), 0
     for _ in range(15):
         names = chooser.sample(
-            [name for name in FIGURES if "rank" not in name], chooser.randint(2, 6)
+            [name for name in FIGURES if not name.startswith(("rank", "sum_d"))],
+            chooser.randint(2, 6),
         )
         try:
             analysis = Analysis(
@@ -108,6 +135,7 @@ def test_any_choice_of_true_figures_gives_true_values_or_a_refusal(seed):
         ("--summary n=10,ss_total=5,ss_residual=7", "Check the figures"),
         ("--summary n=10,sxx=4,syy=9,sxy=3,r=0.9", "it is 0.5"),
         ("--summary sum_x=50,sum_xx=300", "without n"),
+        ("--summary n=10,sum_d2=30.5", "with ties"),
         ("--summary n=10,r=nan", "must be a number"),
         ("--summary n=10,sxz=3", "no figure sxz"),
         ("--summary n=10,r=0.5,r=0.6", "twice"),

@@ -9,6 +9,8 @@ import pexpect
 import pytest
 
 from tests.support import command
+from tutor.documents.model import Table
+from tutor.documents.text import TextWriter
 from tutor.terminal.cli import commands
 
 TUTOR = [sys.executable, "-m", "tutor"]
@@ -112,3 +114,13 @@ def test_a_narrow_encoding_and_a_closed_pipe_give_no_traceback():
 def test_help_loads_no_engine():
     code = "import sys, tutor.terminal.cli; print({'numpy', 'sympy', 'lark'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_a_table_too_wide_for_the_screen_is_split_between_columns():
+    table = Table(("i", "first", "second", "third"), (("1", "0.123456", "1234567.8", "−9.87654"),))
+    lines = TextWriter(width=24)([table]).splitlines()
+    assert max(map(len, lines)) <= 24
+    assert [line.split() for line in lines if "1 " in line] == [
+        ["1", "0.123456", "1234567.8"],
+        ["1", "−9.87654"],
+    ]

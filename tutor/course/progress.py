@@ -99,7 +99,7 @@ class Progress(Report):
 
 def lesson_list(learner: Learner) -> Listing:
     entries = {
-        f"{number:>2} {name}": each.title + " ✓" * (name in learner.finished)
+        f"{number:>2} {name}": each.title + " (read)" * (name in learner.finished)
         for number, (name, each) in enumerate(learner.library.lessons.items(), 1)
     }
     return Listing(("lesson", "title"), entries, "Open one by its name or number: tutor learn 6")

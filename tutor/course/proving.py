@@ -34,6 +34,7 @@ class Proof:
         self._reached: set[Milestone] = set()
         self._shown = self._hints = 0
         self._left = False
+        self._subject = ""
 
     @property
     def finished(self) -> bool:
@@ -93,7 +94,9 @@ class Proof:
                     Math(relation(milestone.forms[0])),
                 ]
         try:
-            return self._judge(read(line))
+            # A line that starts with = carries on from the last true one.
+            carried = self._subject if line.lstrip().startswith("=") else ""
+            return self._judge(read(carried + line))
         except Unreadable as error:
             return [Paragraph(str(error))]
 
@@ -123,6 +126,7 @@ class Proof:
         reading = as_unicode.relation(line)
         if example := counter_example(line):
             return [Paragraph(f"Not true: {reading}\n{example}", "bad")]
+        self._subject = as_ascii(line.sides[0])
         remarks = [remark for pair in equations(line) for remark in self._credit(pair)]
         if misdifferentiated(line):
             remarks.append(

@@ -9,7 +9,8 @@ from typing import Protocol
 
 from tutor.algebra.arithmetic import Undefined, evaluate
 from tutor.algebra.figures import rounded, shown
-from tutor.algebra.tree import Relation, Symbol, equation
+from tutor.algebra.grammar import ARITY
+from tutor.algebra.tree import Relation, Symbol, equation, uses
 from tutor.data.sources import Sample
 from tutor.documents.model import Block, Document, Math, Paragraph, Table
 from tutor.marking.formulas import mark_formula
@@ -27,6 +28,7 @@ from tutor.stats.working import Step, work
 
 # With more rows than this, a question gives their totals instead.
 MOST_ROWS = 30
+DISTRIBUTIONS = [name for name in ARITY if name.endswith(("_tail", "_quantile"))]
 
 
 @dataclass(frozen=True)
@@ -179,7 +181,7 @@ class NumberQuestion:
         _ = reach.honest, reach.slips, self._steps
 
     def mark(self, typed: str) -> Mark:
-        mark = self.sheet.marker.mark(self.name, typed, self.sheet.answers)
+        mark = self.sheet.marker.mark(self.name, typed, self.sheet.answers, self.method[0])
         if mark.is_attempt:
             self.sheet.answers[self.name] = typed
         return mark
@@ -192,10 +194,13 @@ class NumberQuestion:
         first = (
             f" First find {listed([graph[s.quantity].title for s in before])}." if before else ""
         )
-        formulas: Document = [Math(equation(step.symbol, step.formula)) for step in self._steps]
-        if any(
-            "_tail" in text or "_quantile" in text for text in (str(s.formula) for s in self._steps)
-        ):
+        formulas: Document = [
+            Paragraph(idea(graph, s.quantity))
+            if s.is_total
+            else Math(equation(s.symbol, s.formula))
+            for s in self._steps
+        ]
+        if any(uses(step.formula, *DISTRIBUTIONS) for step in self._steps):
             formulas.append(
                 Paragraph("Use a table, or type these functions here: help lists them.")
             )

@@ -322,7 +322,7 @@ def quiz(
     script: list[Task | Block] = [Heading(heading(study))]
     if text := "\n".join(filter(None, [*about, *left_out * (ask is not None)])):
         script.append(Paragraph(text))
-    advice = "Answer with a number or arithmetic. Type hint, why, skip, help or quit."
+    advice = "Give three or four figures, or the arithmetic. Or type hint, why, skip, help, quit."
     script.append(Paragraph(advice, "quiet"))
     for index, part in enumerate(parts):
         entry = Entry(problem=visible(heading(study)), part=index, quantity=part.name)

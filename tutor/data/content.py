@@ -16,6 +16,6 @@ PROBLEMS = next(filter(Path.is_dir, [_PACKAGE / "problems", _PACKAGE.parent / "p
 
 def read_toml(path: Path, kind: type[T]) -> T:
     try:
-        return msgspec.toml.decode(path.read_bytes(), type=kind)
+        return msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=kind)
     except (msgspec.MsgspecError, UnicodeError, OSError) as error:
         raise InputError(f"{path}: {error}") from None

@@ -38,7 +38,11 @@ class Records:
         provenance = self._provenance(int(complete.sum()), lines[~complete].tolist())
         if complete.sum() < 3:
             raise InputError(f"{provenance} At least 3 rows with both X and Y are needed.")
-        study = replace(study or Study(x.variable, y.variable), provenance=provenance)
+        study = replace(
+            study or Study(x.variable, y.variable),
+            provenance=provenance,
+            lines=tuple(lines[complete].tolist()),
+        )
         for column, variable, word in ((x, study.x, transform_x), (y, study.y, transform_y)):
             if name := (variable.transform if word is None else transform_name(word)):
                 barred = complete & ~TRANSFORMS[name].allows(column.values)
@@ -87,7 +91,8 @@ def choose(
 
     With `fall_back`, `usual` is a pair that was chosen earlier, and each keeps its role.
     """
-    named = [None if word is None else _find(variables, str(word), origin) for word in (x, y)]
+    # Kept columns are no longer in the file's order, so a place could mean another of them.
+    named = [None if w is None else _find(variables, str(w), origin, not fall_back) for w in (x, y)]
     if named[0] is not None and named[0] == named[1]:
         raise InputError(f"X and Y are both {variables[named[0]].name}. Choose two columns.")
     rest = [k for k in usual if k not in named]
@@ -115,7 +120,7 @@ def _key(text: str) -> str:
     return re.sub(r"[\s_.()\[\]-]", "", normalize("NFKC", text).casefold())
 
 
-def _find(variables: Sequence[Variable], word: str, origin: str) -> int:
+def _find(variables: Sequence[Variable], word: str, origin: str, by_place: bool) -> int:
     """A column by its name, with or without its unit, or by its place."""
     for spelled in (str.strip, _key):
         for called in (title, lambda variable: variable.name):
@@ -127,7 +132,7 @@ def _find(variables: Sequence[Variable], word: str, origin: str) -> int:
                 raise InputError(
                     f"{origin} has several columns called {word}. Give its place: {places}."
                 )
-    if word in map(str, range(1, len(variables) + 1)):
+    if by_place and word in map(str, range(1, len(variables) + 1)):
         return int(word) - 1
     close = nearest(word, [variable.name for variable in variables])
     raise InputError(f"{origin} has no column called {word}.{close} It has {_offer(variables)}.")

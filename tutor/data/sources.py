@@ -24,7 +24,7 @@ LARGEST = 1e50
 
 # What a summary may give, with other spellings. Where figures overlap, earlier ones are trusted.
 FIGURES = {
-    "n": "",
+    "n": "", "df": "dfres dfresidual",
     "sum_x": "", "sum_y": "", "mean_x": "xbar", "mean_y": "ybar",
     "sxx": "ssx ssxx", "syy": "ssy ssyy", "sxy": "ssxy spxy sp",
     "sum_xx": "sumx2", "sum_yy": "sumy2", "sum_xy": "",
@@ -32,7 +32,8 @@ FIGURES = {
     "r": "", "slope": "b b1 m", "intercept": "a b0",
     "ss_total": "sst sstot", "ss_regression": "ssreg", "ss_residual": "ssres sse rss",
     "ms_residual": "msres mse", "residual_sd": "s", "se_slope": "seb", "r_squared": "r2",
-    "rank_sxx": "suu", "rank_syy": "svv", "rank_sxy": "suv",
+    "ms_regression": "msreg", "f": "",
+    "sum_d2": "sumdd", "rank_sxx": "suu", "rank_syy": "svv", "rank_sxy": "suv",
 }  # fmt: skip
 _FIGURE_NAMES = {
     word: name
@@ -44,8 +45,11 @@ _FIGURE_NAMES = {
 def number(value: object, what: str) -> Decimal:
     """A finite number, with exactly the digits that were typed."""
     text = plain(str(value)[:100]).strip()
+    if re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", text):
+        whole, decimal = text.replace(",", ""), text.replace(",", ".")
+        raise InputError(f"{what} could be {whole} or {decimal}. Write one of those.")
     try:
-        figure = Decimal(text)
+        figure = Decimal(text.replace(",", ".", 1))
     except InvalidOperation:
         figure = Decimal("nan")
     if not figure.is_finite():
@@ -100,16 +104,17 @@ class Summary:
                 figures[name] = number(value, name)
         if not figures:
             raise InputError("The summary is empty. Give figures such as n=24,r=0.534.")
-        if "n" in figures:
-            _check_size(figures["n"], MAX_N)
-            figures["n"] = Decimal(int(figures["n"]))
+        for name, used_up in (("n", 0), ("df", 2)):
+            if name in figures:
+                _check_size(figures[name] + used_up, MAX_N)
+                figures[name] = Decimal(int(figures[name]))
         if "r" in figures and abs(figures["r"]) > 1:
             raise InputError(f"r is {written(figures['r'])}, but r lies from −1 to 1. Check it.")
         object.__setattr__(self, "figures", {k: figures[k] for k in FIGURES if k in figures})
         object.__setattr__(self, "study", study)
 
     @classmethod
-    def parse(cls, text: str) -> "Summary":
+    def parse(cls, text: str, x: str | None = None, y: str | None = None) -> "Summary":
         """Read "n=24, r=0.534". A comma that is not followed by a name is a decimal comma."""
         text = re.sub(r"\s*=\s*", "=", plain(text).replace("Σ", "sum").strip(" ,;"))
         given: dict[str, str] = {}
@@ -119,16 +124,19 @@ class Summary:
                 raise InputError(f"'{item[:40]}' is not name=value. Write it like n=24,r=0.534.")
             if word in given:
                 raise InputError(f"The summary gives {word} twice. Keep one.")
-            if re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", value):
-                whole, decimal = value.replace(",", ""), value.replace(",", ".")
-                raise InputError(f"{item} could mean {whole} or {decimal}. Write one of those.")
-            given[word] = value.replace(",", ".") if value.count(",") == 1 else value
-        return cls(**given)
+            given[word] = value
+        summary = cls(**given)
+        named = Study(
+            replace(summary.study.x, name=x or "X"), replace(summary.study.y, name=y or "Y")
+        )
+        return cls(named, **summary.figures)
 
 
 def _figure_name(word: str) -> str:
     if name := _FIGURE_NAMES.get(re.sub("[_^-]", "", word.lower())):
         return name
+    if word.lower() in ("spearman", "rs", "r_s"):
+        raise InputError("For Spearman's test, give n and sum_d2, which is (n³ − n)(1 − rₛ)/6.")
     known = ", ".join(FIGURES)
     raise InputError(
         f"A summary has no figure {word[:40]}.{nearest(word, FIGURES)} It takes {known}."

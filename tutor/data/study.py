@@ -41,6 +41,8 @@ class Study:
     individual: str = "individual"
     # Which rows and columns of a file were used.
     provenance: str = ""
+    # The line of the file that each row came from.
+    lines: tuple[int, ...] = ()
     # The default X for a prediction, and the default questions of a quiz.
     at: float | None = None
     quiz: tuple[str, ...] = ()

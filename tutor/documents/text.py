@@ -5,6 +5,8 @@ import textwrap
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from itertools import accumulate
+from operator import itemgetter
 from typing import Any
 
 from click import style, unstyle
@@ -152,6 +154,8 @@ class TextWriter:
     def _table(self, table: Table) -> list[str]:
         rows = [[self.spell(cell) for cell in row] for row in (table.header, *table.rows)]
         widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+        if sum(widths) + 2 * len(widths) - 2 > self.width:
+            return self._too_wide(table, widths)
 
         def line(row: list[str]) -> str:
             gaps = [" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
@@ -161,6 +165,19 @@ class TextWriter:
 
         rule = self.spell("─") * (sum(widths) + 2 * len(widths) - 2)
         return [line(rows[0]), self._paint(rule, "quiet"), *map(line, rows[1:])]
+
+    def _too_wide(self, table: Table, widths: list[int]) -> list[str]:
+        """In two parts that share the first column, or as a list if there is nothing to split."""
+        if len(widths) <= 2:
+            lines = (": ".join(filter(None, row)) for row in (table.header, *table.rows))
+            return [line for text in lines for line in self._wrap(text, self.width)]
+        ends = accumulate(width + 2 for width in widths)
+        fitting = max(2, sum(end - 2 <= self.width for end in ends))
+        parts = [
+            replace(table, header=pick(table.header), rows=tuple(map(pick, table.rows)))
+            for pick in (itemgetter(*range(fitting)), itemgetter(0, *range(fitting, len(widths))))
+        ]
+        return [*self._table(parts[0]), "", *self._table(parts[1])]
 
 
 def _flow(lead: str, parts: list[str], gap: int, width: int) -> list[str]:

@@ -1,6 +1,6 @@
 """The verdict on a numeric answer."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from decimal import ROUND_DOWN, Context, Decimal
 from functools import cache
@@ -23,7 +23,9 @@ WRONG_SIGN = Slip("wrong-sign", "", "The size is right, but the sign is not. Che
 BARE_PERCENT = Slip(
     "bare-percent", "", "That is 100 times too large. A percentage needs its % sign."
 )
-MORE_DIGITS = Mark("more_digits", "That is too few digits to tell. Give four significant figures.")
+MORE_DIGITS = Mark(
+    "more_digits", "That is too few digits to tell. Give three or four significant figures."
+)
 CARRY_MORE = Mark(
     "more_digits",
     "Rounding makes this one hard to judge. Carry six figures through, and answer with five.",
@@ -51,8 +53,14 @@ class Marker:
             raise Unreadable("Only a p-value can be given with < or >. Give a number.")
         return answer
 
-    def mark(self, name: str, typed: str, given: Mapping[str, str] | None = None) -> Mark:
-        """`given` holds the student's own earlier answers, as they were typed."""
+    def mark(
+        self,
+        name: str,
+        typed: str,
+        given: Mapping[str, str] | None = None,
+        visible: Collection[str] = (),
+    ) -> Mark:
+        """`given` holds the student's own earlier answers, and `visible` what is on the screen."""
         if reason := self.analysis.why_undefined(name):
             raise InputError(f"{name} is undefined: {reason}. Ask for another quantity.")
         try:
@@ -68,8 +76,24 @@ class Marker:
                 loose = self._number(
                     name, Answer(answer.value, answer.figures - answer.padding), earlier
                 )
-                return loose if loose.credit or not loose.is_attempt else mark
+                mark = loose if loose.credit or not loose.is_attempt else mark
+            if mark.credit and visible and self._strays(name, answer, earlier, visible):
+                return CARRY_MORE
+            drift = abs(answer.value - self.analysis[name]) - answer.slack
+            if mark.verdict == "correct" and drift > abs(self.analysis[name]) / 200 > 0:
+                return Mark("correct", f"The right method. Unrounded it is {self._exactly(name)}.")
             return mark
+
+    def _strays(
+        self, name: str, answer: Answer, earlier: Mapping[str, Answer], visible: Collection[str]
+    ) -> bool:
+        """Honest only for someone who ignored the figures in front of them, and far off."""
+        exact = self.analysis[name]
+        return (
+            abs(answer.value - exact) - answer.slack > abs(exact) / 100 > 0
+            and not Reach(self.analysis, name, visible).honest[3].covers(*_ends(answer))
+            and not _fitting(self.reach(name), self._following(name, earlier), answer)
+        )
 
     def _earlier(self, name: str, given: Mapping[str, str]) -> dict[str, Answer]:
         """Those that can be carried forward. 0 and 1 would leave nothing to work out."""
@@ -207,7 +231,10 @@ class Marker:
             + [fit for fit in fits if fit not in own]
         ):
             return slip_mark(self.analysis.graph, name, fits)
-        exact = self.analysis[name]
+        exact, bounds = self.analysis[name], self.analysis.graph[name].bounds
+        if answer and bounds and not bounds[0] <= answer.value <= bounds[1]:
+            low, high = (shown(Decimal(end)) for end in bounds)
+            return Mark("wrong", f"Not yet. This quantity always lies from {low} to {high}.")
         if answer and abs(answer.value - exact) < abs(exact) / 50:
             return Mark("wrong", "Not yet, but close. Check each figure, and carry at least four.")
         return Mark("wrong", "Not yet. Check the formula, and then each figure that went in.")
@@ -283,10 +310,9 @@ def _between_slip_and_rounding(reach: Reach, answer: Answer, by_four: bool) -> V
 
 def _within_magnified_rounding(reach: Reach, answer: Answer) -> bool:
     """Far from the exact value, yet close to where someone who carries three figures lands."""
-    low, high = _ends(answer)
-    near = abs(reach.exact) / 100
-    is_far = abs(float(answer.value) - reach.exact) > FILLED * abs(reach.exact)
-    return is_far and reach.honest[3].hits(low - near, high + near)
+    value, size = float(answer.value), abs(reach.exact)
+    is_far = abs(value - reach.exact) > FILLED * size
+    return is_far and reach.honest[3].hits(value - size / 100, value + size / 100)
 
 
 def mark(

@@ -1,7 +1,7 @@
 """Where honest rounding lands, and where each slip or earlier mistake leads."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
@@ -17,7 +17,7 @@ from tutor.stats.graph.quantity import Slip
 HONEST_CROWD, SMALL_CROWD = 4096, 256
 # Within this share of the exact value, whatever lies between two replays is honest too. Further
 # out, subtraction or a tail area has magnified the rounding, and only a replay itself counts.
-FILLED = 0.07
+FILLED = 0.03
 
 
 @dataclass(frozen=True)
@@ -72,12 +72,14 @@ class Detour:
 class Reach:
     """All that can be said about one quantity of one problem, before any answer is seen."""
 
-    def __init__(self, analysis: Analysis, target: str) -> None:
+    def __init__(self, analysis: Analysis, target: str, shown: Iterable[str] = ()) -> None:
+        """`shown` are earlier results that the student has been handed, and starts from."""
         self.analysis, self.target = analysis, target
         self.exact = float(analysis[target])
         self._start = set(analysis.given)
         if isinstance(analysis.source, Sample):
             self._start = self._start_from_rows()
+        self._start |= {name for name in shown if not analysis.graph[name].column}
         self.routes = _routes(
             analysis.graph, frozenset(analysis.given), target, frozenset(self._start)
         )

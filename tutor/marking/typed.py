@@ -59,7 +59,7 @@ class Bracket:
 
 
 def calculate(text: str) -> Decimal:
-    return _value(_expression(tidy(text)))
+    return _value(_expression(tidy(text).rstrip("= ")))
 
 
 def read_answer(typed: str, unit: str | None = None) -> Answer | Bracket:
@@ -70,6 +70,7 @@ def read_answer(typed: str, unit: str | None = None) -> Answer | Bracket:
     )
     text = re.sub(r"(?i)^(✓|ok\b|about\b|approx\w*\.?|[~\"'` ])+|[\"'`.!;, ]+$", "", text)
     text = " ".join(text.split())
+    text = re.sub(r"(?i)(?<=\d)(?:,? ?\( ?df ?=? ?\d+ ?\)|[,;] ?df ?= ?\d+)$", "", text)
     if re.search("[<>]", text):
         return _bracket(text)
     # In "b = 13.01/1.222 = 10.65", the answer is the last figure.
@@ -105,6 +106,9 @@ def _figures(expr: Expr) -> int:
 
 
 def _expression(text: str) -> Expr:
+    # Most answers are plain decimals, and a class's worth of them need not wait for the parser.
+    if re.fullmatch(r"[0-9]{1,15}\.[0-9]{1,15}", text):
+        return Number(Decimal(text))
     text = _decimal_points(text.replace("\\times", "x").replace("\\cdot", "*").strip("$ "))
     if doubt := re.fullmatch(rf"-?{_DIGITS} ?(\* ?10 ?-|e\^-?) ?\d+", text):
         raise Unreadable("Is that a power of ten? Write it like 7.68e-8.", text, doubt.start(1))

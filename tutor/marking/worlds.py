@@ -22,7 +22,10 @@ from tutor.stats import notation
 
 def _sample(x: str, y: str, **figures: str) -> dict[str, Any]:
     columns = {"x": np.array([*map(Decimal, x.split())]), "y": np.array([*map(Decimal, y.split())])}
-    given = {name: Decimal(figure) for name, figure in (figures | {"level": "0.95"}).items()}
+    given = {
+        name: Decimal(figure)
+        for name, figure in (figures | {"level": "0.95", "null": "0.73"}).items()
+    }
     return columns | given | {"n": Decimal(len(columns["x"]))}
 
 

@@ -15,8 +15,9 @@ from tutor.data.transforms import TRANSFORMS
 from tutor.errors import Disagreement, InputError
 from tutor.stats import numeric, numeric_ranks
 from tutor.stats.graph import graph
+from tutor.stats.graph.quantity import CHOICES
 from tutor.stats.graph.ranks import RANKED
-from tutor.stats.ranking import rank_tests
+from tutor.stats.ranking import rank_sums, rank_tests
 from tutor.stats.summaries import MOMENTS, check_possible, independent, lacking, listed, stand_ins
 from tutor.stats.values import NoValue, Values
 
@@ -28,7 +29,12 @@ class Analysis:
     """A source with the user's choices. `analysis["slope"]` is exact and cross-checked."""
 
     def __init__(
-        self, source: Source, at: object = None, observed: object = None, level: object = 0.95
+        self,
+        source: Source,
+        at: object = None,
+        observed: object = None,
+        level: object = 0.95,
+        null: object = None,
     ) -> None:
         if not isinstance(source, Sample | Summary):
             raise InputError("Give a Sample, a Summary, or what tutor.load returns.")
@@ -41,6 +47,8 @@ class Analysis:
             choices["at"] = _point(at, study.x, "--at")
         if observed is not None:
             choices["observed"] = _point(observed, study.y, "--observed")
+        if null is not None:
+            choices["null"] = number(null, "--null")
         with precisely():
             given: dict[str, Value] = (
                 {"n": Decimal(len(source.x)), **source.decimals}
@@ -68,7 +76,7 @@ class Analysis:
                 self._check_way_back(name)
             if abs(value) > LARGEST:
                 raise NoValue("it is too large for a calculator")
-            if name not in ("at", "observed", "level"):
+            if name not in CHOICES:
                 self.confirm(name, value)
             self._checked[name] = value
         return self._checked[name]
@@ -84,6 +92,8 @@ class Analysis:
     def confirm(self, name: str, value: Decimal) -> None:
         """Raise unless the numeric engine finds the same value."""
         runs = self.reranked if name in RANKED else self._recomputed
+        if name not in runs[0]:
+            runs = [numeric.further_tests(run, float(self.given.get("null", 0))) for run in runs]
         if not _agrees(value, [results[name] for results in runs]):
             raise Disagreement(
                 f"The formulas and SciPy disagree about {name}, so nothing is shown. "
@@ -112,7 +122,7 @@ class Analysis:
         if isinstance(source, Sample):
             return numeric_ranks.from_rows(source.x, source.y, tests.spearman, tests.kendall)
         with precisely():
-            return numeric_ranks.from_sums(source.figures, tests.spearman)
+            return numeric_ranks.from_sums(rank_sums(source.figures), tests.spearman)
 
     @cached_property
     def _recomputed(self) -> list[numeric.Results]:

@@ -12,9 +12,14 @@ from tutor.stats.wording import p_value, percent, unit_of
 
 _CAUSE = {
     "observational": "The study is observational, so this does not show that one causes the other.",
-    "experiment": "X was assigned at random, so this is evidence of an effect of X.",
+    "experiment": "X was set by the experimenter: if at random, this is evidence of its effect.",
     "simulated": "These data are simulated, so this says nothing about the real world.",
     "": "That alone does not show that one causes the other.",
+}
+_OTHER_TESTS = {
+    "p_null": ("≠", "other than"),
+    **dict.fromkeys(["p_greater", "p_null_greater"], (">", "above")),
+    **dict.fromkeys(["p_less", "p_null_less"], ("<", "below")),
 }
 
 
@@ -99,7 +104,7 @@ class Conclusions:
         sentences = []
         if self._asks("r"):
             r = self.analysis["r"]
-            trend = f"{y} tends to {'rise' if r > 0 else 'fall'} as {x} rises"
+            trend = f"the line of {y} against {x} slopes {'up' if r > 0 else 'down'}"
             if abs(r) == 1:
                 trend = "every point lies exactly on the line"
             elif abs(r) < Decimal("0.1"):
@@ -123,23 +128,32 @@ class Conclusions:
                 yield f"The {self._level} confidence interval for {subject} {span}.{method}"
 
     def _tests(self) -> Iterator[str]:
-        tests = {"p_r": ("ρ", "t_r"), "p_slope": ("β", "t_slope"), "p_f": ("β", "f")}
+        tests = {"p_r": ("ρ = 0", "t_r"), "p_slope": ("β = 0", "t_slope"), "p_f": ("β = 0", "f")}
         if asked := [p for p in tests if self._asks(p)]:
             results = [self._statistic(p, *tests[p]) for p in asked]
             same = ["These are the same test in different forms."] * (len(asked) > 1)
             x, y = self.analysis.study.x.label, self.analysis.study.y.label
-            claim = f"a linear relationship between {x} and {y}"
+            claim = f"an overall trend in {y} with {x}"
             cause = _CAUSE[self.analysis.study.design]
+            cause = f"The test cannot tell if the trend is straight. {cause}"
             yield "\n".join([*results, " ".join([*same, self._decision(asked[0], claim, cause)])])
         if self._asks("p_intercept"):
             decision = self._decision("p_intercept", "an intercept other than 0")
-            yield f"{self._statistic('p_intercept', 'α', 't_intercept')}\n{decision}"
+            yield f"{self._statistic('p_intercept', 'α = 0', 't_intercept')}\n{decision}"
+        for p, (sign, words) in _OTHER_TESTS.items():
+            if self._asks(p):
+                null = shown(self.analysis["null"], 15) if "null" in p else "0"
+                t = next(name for name in self.analysis.plan[p].inputs if name != "df")
+                symbol, subject = ("β", "slope") if "slope" in self.worked else ("ρ", "correlation")
+                result = self._statistic(p, f"{symbol} = {null} against {symbol} {sign} {null}", t)
+                yield f"{result}\n{self._decision(p, f'a {subject} {words} {null}')}"
 
     def _ranks(self) -> Iterator[str]:
         x, y = self.analysis.study.x.label, self.analysis.study.y.label
         for name, symbol in (("spearman", "Spearman's rₛ"), ("kendall", "Kendall's τ")):
             if self._asks(p := f"p_{name}"):
-                claim = f"a tendency for {y} to rise or fall with {x}"
+                rises = self.analysis[name] > 0
+                claim = f"a tendency for {y} to {'rise' if rises else 'fall'} as {x} rises"
                 figure = f" = {self._figure(name)}" if name in self.worked else ""
                 result = f"{symbol}{figure}: p {p_value(self.analysis[p], self.digits)}."
                 yield f"{result} {self._decision(p, claim)}"
@@ -149,10 +163,12 @@ class Conclusions:
                     "in a straight line or not, and −1 if it always falls."
                 )
 
-    def _statistic(self, p: str, parameter: str, statistic: str) -> str:
+    def _statistic(self, p: str, hypothesis: str, statistic: str) -> str:
+        # Without the sign of r there is no t, and its p-value comes from F.
+        statistic = statistic if statistic in self.worked else "f"
         symbol, first_df = ("F", "1 and ") if statistic == "f" else ("t", "")
         return (
-            f"Test of {parameter} = 0: {symbol} = {self._figure(statistic)} with {first_df}"
+            f"Test of {hypothesis}: {symbol} = {self._figure(statistic)} with {first_df}"
             f"{self._figure('df')} df, p {p_value(self.analysis[p], self.digits)}."
         )
 
@@ -160,11 +176,11 @@ class Conclusions:
         alpha = 1 - self.analysis["level"]
         lead = f"At the {percent(alpha, 8)} level"
         if self.analysis[p] <= alpha:
-            decision = f"{lead}, reject the null hypothesis: there is evidence of {claim}."
-            return f"{decision} {remark}".strip()
+            evidence = f"if the assumptions hold, there is evidence of {claim}"
+            return f"{lead}, reject the null hypothesis: {evidence}. {remark}".strip()
         return (
             f"{lead}, do not reject the null hypothesis: the data are not enough to show {claim}. "
-            "That is no proof that there is none."
+            "That does not show the null hypothesis to be true."
         )
 
     def _prediction(self) -> str:
@@ -180,7 +196,8 @@ class Conclusions:
         if "prediction_original" in self.worked:
             sentences.append(
                 f"On the original scale that is {self._figure('prediction_original', True)}, which "
-                f"estimates the median {study.y.name} there and not the mean."
+                f"estimates the median {study.y.name} there (if the errors are symmetric), "
+                "and not the mean."
             )
         subjects = {
             "mean": f"confidence interval for the mean {study.y.label} at this one X",
@@ -189,9 +206,8 @@ class Conclusions:
         for name, subject in subjects.items():
             if {f"{name}_lower", f"{name}_upper"} & {*self.worked}:
                 back = {f"{name}_lower_original", f"{name}_upper_original"} & {*self.worked}
-                original = (
-                    f"; on the original scale it {self._span(name, '_original')}" if back else ""
-                )
+                lead = "; on the original scale" + ", for the median," * (name == "mean")
+                original = f"{lead} it {self._span(name, '_original')}" if back else ""
                 sentences.append(f"The {self._level} {subject} {self._span(name)}{original}.")
         if "residual" in self.worked:
             residual = self.analysis["residual"]

@@ -41,9 +41,11 @@ def numbered(rows: list[int]) -> str:
 def located(sample: Sample, rows: list[int]) -> str:
     """A point's number counts only the rows that were used, so its values are given too."""
     study = sample.study
+    in_file = study.provenance and len(study.lines) == len(sample.x)
     places = [
         f"{row + 1} ({study.x.name} = {figure(sample.raw_x[row], 15)}, "
-        f"{study.y.name} = {figure(sample.raw_y[row], 15)})"
+        f"{study.y.name} = {figure(sample.raw_y[row], 15)}"
+        + (f", on line {study.lines[row]})" if in_file else ")")
         for row in sorted(rows)
     ]
     return f"Point{'s' * (len(rows) > 1)} {listed(places)}"

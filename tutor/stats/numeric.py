@@ -74,6 +74,18 @@ def recompute(
         return results | originals(results, backward) if backward else results
 
 
+def further_tests(results: Results, null: float) -> Results:
+    """One-sided tests, and the slope's test as that of a flat line through Y − null·X."""
+    with np.errstate(all="ignore"):
+        t_null = results["t_slope"] - np.divide(null, results["se_slope"])
+    tests = {"t_null": t_null}
+    for name, t in (("p", results["t_slope"]), ("p_null", t_null)):
+        tests[name] = both = special.fdtrc(1, results["df"], t**2)
+        for side, is_towards in (("greater", t > 0), ("less", t < 0)):
+            tests[f"{name}_{side}"] = both / 2 if is_towards else 1 - both / 2
+    return tests
+
+
 def originals(results: Results, backward: Callable[[Any], Any]) -> Results:
     """The prediction and its limits, if there are any, on the original scale of Y."""
     back = {"prediction_original": backward(results.get("prediction", np.nan))}

@@ -69,7 +69,8 @@ def from_sums(figures: Mapping[str, Decimal], spearman: str) -> list[Results]:
 
 def _spearman(points: numeric.Points, method: str) -> list[Results]:
     random = np.random.default_rng(0)
-    fits = [numeric.recompute(p, 0.95) for p in (points, *(points.nudged(random) for _ in "123"))]
+    versions = [points, *(points.nudged(random) for _ in range(3))]
+    fits = [numeric.recompute(each, 0.95) for each in versions]
     n, r = round(fits[0]["n"]), fits[0]["r"]
     untied = n * (n**2 - 1) / 12
     fixed = {}
@@ -85,6 +86,7 @@ def _spearman(points: numeric.Points, method: str) -> list[Results]:
     return [
         {
             **{f"rank_{name}": fit[name] for name in ("sxx", "syy", "sxy")},
+            "sum_d2": points.count * np.sum((each.u - each.v) ** 2),
             "rank_mean": fit["mean_x"],
             "spearman": fit["r"],
             # Σd² of the standardised ranks, stretched to the spread that untied ranks have.
@@ -93,5 +95,5 @@ def _spearman(points: numeric.Points, method: str) -> list[Results]:
             "p_spearman": fit["p_r"],
             **fixed,
         }
-        for fit in fits
+        for each, fit in zip(versions, fits, strict=True)
     ]

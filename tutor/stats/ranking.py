@@ -22,9 +22,9 @@ def rank_tests(source: Source) -> RankTests:
             return RankTests()
         s = float(np.sum((ranks.rank(source.x) - ranks.rank(source.y)) ** 2))
     else:
-        if not source.figures.keys() & RANK_SUMS:
+        if not source.figures.keys() & {*RANK_SUMS, "sum_d2"}:
             return RankTests()
-        n, untied, (suu, svv, suv) = _checked(source.figures)
+        n, untied, (suu, svv, suv) = _checked(rank_sums(source.figures))
         if n > ranks.SPEARMAN_SERIES or not suu == svv == untied:
             return RankTests()
         s = float(suu + svv - 2 * suv)
@@ -33,6 +33,25 @@ def rank_tests(source: Source) -> RankTests:
     else:
         spearman = "series" if ranks.spearman_series(s, n) > 2 / math.factorial(n) else "t"
     return RankTests(spearman, "exact" if n <= ranks.KENDALL_EXACT else "normal")
+
+
+def rank_sums(figures: Mapping[str, Decimal]) -> Mapping[str, Decimal]:
+    """The figures, with the sums of untied ranks that a given Σd² stands for."""
+    if "sum_d2" not in figures:
+        return figures
+    if "n" not in figures or figures.keys() & RANK_SUMS:
+        raise InputError("Give sum_d2 with n, and without the other sums of the ranks.")
+    if figures["sum_d2"] % 2:
+        raise InputError(
+            "Without ties, sum_d2 is an even whole number, and with ties its shortcut does not "
+            "hold. Give the rows, or rank_sxx, rank_syy and rank_sxy."
+        )
+    untied = (figures["n"] ** 3 - figures["n"]) / 12
+    return {
+        **figures,
+        **dict.fromkeys(RANK_SUMS, untied),
+        "rank_sxy": untied - figures["sum_d2"] / 2,
+    }
 
 
 def _checked(figures: Mapping[str, Decimal]) -> tuple[int, Decimal, list[Decimal]]:

@@ -15,6 +15,7 @@ from tutor.stats import tables
 from tutor.stats.analysis import Analysis
 from tutor.stats.conclusions import Conclusions
 from tutor.stats.graph import Formula, Graph, needed
+from tutor.stats.graph.quantity import CHOICES
 from tutor.stats.ranking import RANK_SUMS
 from tutor.stats.summaries import lacking, listed
 from tutor.stats.wording import AGREED, capitalised, opening, unit_of
@@ -30,6 +31,7 @@ TOPICS = {
     "intervals": ("prediction", "mean_lower", "mean_upper", "individual_lower", "individual_upper"),
 }
 LECTURE = ("line", "r", "r_squared", "df", "p_r", "anova")
+ALTERNATIVES = {"two-sided": "", "greater": "_greater", "less": "_less"}
 _CENTRED = ("sxx", "syy", "sxy")
 
 
@@ -63,11 +65,11 @@ class Solution(Report):
     @property
     def values(self) -> dict[str, float]:
         graph, analysis = self.analysis.graph, self.analysis
-        names = [name for name in self.names if name not in ("at", "observed", "level")]
+        names = [name for name in self.names if name not in CHOICES]
         return {name: (int if graph[name].count else float)(analysis[name]) for name in names}
 
     def to_dict(self) -> dict[str, Any]:
-        choices = [name for name in ("at", "observed", "level") if name in self.names]
+        choices = [name for name in CHOICES if name in self.names]
         said = [
             self.analysis.study.provenance,
             *(b.text for b in self._closing() if isinstance(b, Paragraph)),
@@ -88,6 +90,8 @@ class Solution(Report):
         analysis = self.analysis
         if given := [name for name in self.names if name in analysis.given]:
             yield given_figures(analysis, given, max(7, self.digits))
+        if isinstance(analysis.source, Sample):
+            yield from tables.transformed(analysis.source, self.digits + 2)
         for number, step in enumerate(self.steps, 1):
             quantity = analysis.graph[step.quantity]
             body: list[Block] = [Math(step.chain, unit_of(quantity, analysis.study), stacked=True)]
@@ -127,7 +131,7 @@ class Solution(Report):
 
 def given_figures(analysis: Analysis, names: Collection[str], digits: int) -> Figures:
     graph = analysis.graph
-    choices = [name for name in ("at", "observed", "level") if name in names]
+    choices = [name for name in CHOICES if name in names]
     order = sorted(
         names, key=[*FIGURES, *(q.name for q in graph if q.name not in choices), *choices].index
     )
@@ -153,12 +157,20 @@ def solve(
     observed: float | str | None = None,
     level: float | str = 0.95,
     digits: int = 5,
+    null: float | str | None = None,
+    alternative: str = "two-sided",
 ) -> Solution:
     """Work out the asked quantities. The default is the line, r with its test, and the ANOVA."""
-    analysis = Analysis(source, at, observed, level)
+    analysis = Analysis(source, at, observed, level, null)
+    if alternative not in ALTERNATIVES:
+        raise InputError(f"The alternative must be {listed([*ALTERNATIVES], 'or')}.")
+    test = "p" + "_null" * (null is not None) + ALTERNATIVES[alternative]
     if ask is None:
-        ask = [*LECTURE, *["prediction"] * (at is not None), *["residual"] * (observed is not None)]
-    return worked(analysis, questions(analysis.graph, ask), digits)
+        # A chosen test takes the place of the usual one.
+        ask = [name for name in LECTURE if name != "p_r" or test == "p"]
+        ask += ["prediction"] * (at is not None) + ["residual"] * (observed is not None)
+    asked = questions(analysis.graph, ask) + [test] * (test != "p")
+    return worked(analysis, asked, digits)
 
 
 def worked(

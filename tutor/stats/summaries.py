@@ -8,6 +8,7 @@ from tutor.algebra.figures import shown
 from tutor.data.sources import constant
 from tutor.errors import InputError
 from tutor.stats.graph import Graph, needed
+from tutor.stats.graph.quantity import CHOICES
 from tutor.stats.graph.ranks import RANKED
 from tutor.stats.values import Values
 
@@ -22,6 +23,7 @@ _REMEDIES = {
     "sxx": "sxx (or sd_x)",
     "syy": "syy (or sd_y)",
     "sxy": "sxy (or r)",
+    "null": "a slope to test against (--null)",
     "at": "a value of X (--at)",
     "observed": "an observed Y (--observed)",
 }
@@ -39,7 +41,7 @@ def independent(graph: Graph, figures: Figures) -> dict[str, Decimal]:
             continue
         sources = [each for each in needed(values.plan, [name]) if each in kept]
         slack = _half_unit(figure) + abs(implied) * Decimal("1e-9")
-        for each in set(sources) - {"n"}:
+        for each in set(sources) - {"n", "df"}:
             moved = Values(graph, kept | {each: kept[each] + _half_unit(kept[each])}).get(name)
             slack += 2 * abs((implied if moved is None else moved) - implied)
         if abs(implied - figure) > slack:
@@ -82,7 +84,7 @@ def check_possible(values: Values) -> None:
         raise refuse("r", "r lies from −1 to 1")
     if not 0 <= (values.get("r_squared") or 0) <= 1:
         raise refuse("r_squared", "it lies from 0 to 1")
-    for name in ("ss_regression", "ss_residual", "ms_residual", "residual_sd", "se_slope"):
+    for name in ("f", "ss_regression", "ss_residual", "ms_residual", "residual_sd", "se_slope"):
         if (values.get(name) or 0) < 0:
             raise refuse(name, "it cannot be negative")
 
@@ -122,7 +124,7 @@ def _plausible_r(values: Values) -> Decimal:
 
 def lacking(values: Values, name: str) -> str:
     """The fewest further figures that would bring the quantity within reach."""
-    choices = [each for each in ("at", "observed") if each not in values]
+    choices = [each for each in CHOICES if each not in values]
     everything = values.graph.plan(frozenset([*values.given, *choices, *MOMENTS]))
     if name not in everything and name not in MOMENTS:
         return "the rows themselves"

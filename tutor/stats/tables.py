@@ -34,6 +34,23 @@ def with_gap(rows: list[tuple[str, ...]], n: int) -> list[tuple[str, ...]]:
     return rows if n <= SHORT else [*rows[:4], ("⋮",) * len(rows[0]), *rows[4:]]
 
 
+def transformed(sample: Sample, digits: int) -> Iterator[Block]:
+    """Each transformed variable beside its original values."""
+    n, study = len(sample.x), sample.study
+    picked = shown_rows(n)
+    columns = {"i": [str(row + 1) for row in picked]}
+    for axis, variable in (("x", study.x), ("y", study.y)):
+        if variable.transform:
+            raw = _as_typed(getattr(sample, f"raw_{axis}")[picked])
+            columns[f"{axis.upper()}: {variable.name}"] = raw
+            columns[f"{axis}ᵢ: {variable.label}"] = [
+                shown(v, digits) for v in sample.decimals[axis][picked]
+            ]
+    if len(columns) > 1:
+        yield Paragraph("Transform first. All that follows uses the transformed values.")
+        yield Table(tuple(columns), tuple(with_gap([*zip(*columns.values(), strict=True)], n)))
+
+
 def deviations(analysis: Analysis, sample: Sample, sums: list[str], digits: int) -> Table:
     """The rows behind the given sums of squares and products, shortened when they are many."""
     picked = shown_rows(len(sample.x))

@@ -48,10 +48,14 @@ class Step:
         return self.symbol.name
 
     @property
+    def is_total(self) -> bool:
+        """Whether the formula only repeats the symbol, as in Σx = Σx."""
+        return as_calculator(self.formula) == as_calculator(self.symbol)
+
+    @property
     def chain(self) -> Relation:
-        """Without a formula that only repeats the symbol, as in Σx = Σx."""
-        restates = as_calculator(self.formula) == as_calculator(self.symbol)
-        return equation(self.symbol, *[self.formula] * (not restates), *self.lines, self.result)
+        formula = () if self.is_total else (self.formula,)
+        return equation(self.symbol, *formula, *self.lines, self.result)
 
     def to_dict(self) -> dict[str, object]:
         return {

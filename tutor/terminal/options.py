@@ -60,8 +60,10 @@ def source_options(command: F) -> F:
         click.option(
             "--summary", metavar="FIGURES", help="Figures in place of a source: n=24,r=0.534."
         ),
-        click.option("--x", metavar="COLUMN", help="The file's column for X."),
-        click.option("--y", metavar="COLUMN", help="The file's column for Y."),
+        click.option(
+            "--x", metavar="COLUMN", help="The file's column for X, or a summary's name for it."
+        ),
+        click.option("--y", metavar="COLUMN", help="The same, for Y."),
         click.option("--transform-x", metavar="NAME", help="ln, log10, sqrt and the like."),
         click.option("--transform-y", metavar="NAME", help="The same, for Y."),
     )(command)
@@ -120,12 +122,12 @@ def open_source(name: str | None, options: dict[str, Any], default: str | None =
         raise InputError(
             f"Give either {name} or --summary. Write the summary without spaces, or in quotes."
         )
-    if any(columns.values()):
+    if columns["transform_x"] or columns["transform_y"]:
         raise InputError(
-            "A summary has no columns to choose or transform. "
+            "A summary has no rows to transform. "
             "If its figures are those of ln(Y), add scale_y=ln to it."
         )
-    return Summary.parse(summary)
+    return Summary.parse(summary, columns["x"], columns["y"])
 
 
 def deliver(

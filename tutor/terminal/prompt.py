@@ -61,8 +61,10 @@ def typed_lines(
     while True:
         click.echo()
         try:
-            with suppress(KeyboardInterrupt):
-                yield session.prompt()
+            yield session.prompt()
+        except KeyboardInterrupt:
+            if not session.default_buffer.text:
+                click.echo("To leave, type quit or press Ctrl-D.")
         except EOFError:
             return
 

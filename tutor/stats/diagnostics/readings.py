@@ -213,9 +213,18 @@ class Readings:
             )
         if self._n < FEWEST:
             return _TOO_FEW
+        if not signs.outliers and signs.cooks_distance <= NOTABLE and (group := signs.far_group):
+            return Reading(
+                "doubtful",
+                f"the slope leans on {_briefly(group)} far out in X",
+                f"A wide gap in X sets {_briefly(group)} apart from the rest, and that largely "
+                "sets the slope and r. Points that lie together can hide one another from the "
+                "tests. Check the record, and see what the rest say alone.",
+                (advice.without(group),),
+            )
         if not signs.suspects:
             text = "No point is too far from the line, and no single one moves it much."
-            return Reading("fine", "no outlier, and no point dominates", text)
+            return Reading("fine", "no single point stands out", text)
         rows, check = signs.suspects, (advice.without(signs.suspects),)
         points = _briefly(rows)
         where = located(self._sample, rows)

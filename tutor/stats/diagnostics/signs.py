@@ -97,9 +97,19 @@ class Signs:
         return peeled[:found]
 
     @cached_property
+    def far_group(self) -> list[int]:
+        """A few points across a wide gap in X. Each hides the others' influence."""
+        order = np.argsort(self.u)
+        gaps = np.diff(self.u[order])
+        few, many = sorted(np.split(order, [gaps.argmax() + 1]), key=len)
+        is_apart = gaps.max() > 2 * np.ptp(self.u[many]) > 0 and len(few) <= min(10, len(many) / 3)
+        return few.tolist() if is_apart else []
+
+    @cached_property
     def suspects(self) -> list[int]:
         """The points that might be behind a failed test."""
-        return self.outliers or [self.most_influential] * (self.cooks_distance > NOTABLE)
+        influential = [self.most_influential] * (self.cooks_distance > NOTABLE)
+        return self.outliers or influential or self.far_group
 
     @cached_property
     def rest(self) -> "Signs":

@@ -100,12 +100,12 @@ class Graph:
         while plain := ready(own.values()):
             for formula in plain:
                 take(formula)
-        left = [q for q in self if q.name in own and q.name not in steps]
-        ways = [own[q.name] for q in left]
+        left = [q for q in self if q.name not in steps]
+        ways = [own[q.name] for q in left if q.formula]
         ways += [self.formula(q.name, text) for q in left for text in q.routes + q.rearranged]
         while possible := ready(ways):
             take(best := min(possible, key=cost))
-            if best is not own[best.quantity]:
+            if best is not own.get(best.quantity):
                 detours.add(best.quantity)
         return plan
 

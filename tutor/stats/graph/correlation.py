@@ -12,7 +12,8 @@ CORRELATION = [
         "Sxy/sqrt(Sxx*Syy)",
         routes=("cov/(sx*sy)", "b*sx/sy", "Sxy/(sqrt(Sxx)*sqrt(Syy))"),
         rearranged=("b*sqrt(R2)/abs(b)", "t_b/sqrt(t_b^2 + df)"),
-        why="r_bounds",
+        why="r",
+        bounds=(-1, 1),
         slips=(
             Slip(
                 "r-no-root",
@@ -39,6 +40,8 @@ CORRELATION = [
         "the share of the variation in Y that the line accounts for",
         "r^2",
         routes=("SS_reg/SS_total", "1 - SS_res/SS_total", "Sxy^2/(Sxx*Syy)"),
+        rearranged=("F/(F + df)",),
+        bounds=(0, 1),
         aliases="Rsq",
         why="r_squared",
         slips=(
@@ -59,7 +62,7 @@ CORRELATION = [
         "df",
         "df",
         "the residual degrees of freedom",
-        "fitting a slope and an intercept uses up two",
+        "a straight line, with its slope and intercept, uses up two",
         "n - 2",
         count=True,
         aliases="df_res df_residual",
@@ -103,7 +106,7 @@ CORRELATION = [
         why="t_equality",
         undefined=PERFECT_FIT,
     ),
-    two_sided_p("p_r", "p_r", "t_r", "ρ = 0"),
+    two_sided_p("p_r", "p_r", "t_r", "ρ = 0", "p_F"),
     Quantity(
         "fisher_z",
         "z",

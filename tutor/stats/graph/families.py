@@ -9,14 +9,15 @@ Z_FOR_T = "That multiplier comes from the normal curve. Use the t value with n â
 ONE_TAIL = "That t value leaves everything in one tail. An interval leaves half in each."
 
 
-def two_sided_p(name: str, symbol: str, t: str, hypothesis: str, why: str = "") -> Quantity:
+def two_sided_p(name: str, symbol: str, t: str, hypothesis: str, *same: str) -> Quantity:
     return Quantity(
         name,
         symbol,
         f"the two-sided p-value for {hypothesis}",
         f"the chance of a t at least this far from 0, on either side, if {hypothesis}",
         f"2*t_tail(abs({t}), df)",
-        why=why,
+        rearranged=same,
+        bounds=(0, 1),
         slips=(
             Slip(
                 "p-one-tail",

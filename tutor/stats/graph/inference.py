@@ -1,6 +1,7 @@
 """Standard errors, tests and intervals for the line and its predictions."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from tutor.data.transforms import TRANSFORMS
 from tutor.stats.graph.families import ONE_TAIL, Z_FOR_T, t_interval, two_sided_p
@@ -39,7 +40,7 @@ def _coefficient(name: str, b: str, beta: str, se: Quantity, *routes: str) -> It
             Slip("t-over-s", f"{b}/s", f"Divide by the {name}'s own standard error, and not by s."),
         ),
     )
-    yield two_sided_p(f"p_{name}", f"p_{b}", f"t_{b}", f"{beta} = 0")
+    yield two_sided_p(f"p_{name}", f"p_{b}", f"t_{b}", f"{beta} = 0", *["p_F"] * (name == "slope"))
     yield from t_interval(name, b, f"confidence limit for the {name}", b, se)
 
 
@@ -66,6 +67,21 @@ _SE_INTERCEPT = _standard_error(
     _like_a_mean("The intercept also depends on how far x̄ is from 0."),
 )
 
+
+def _one_sided(name: str, t: str, *routes: str) -> Iterator[Quantity]:
+    for side, sign, tail in (("greater", "", "above"), ("less", "-", "below")):
+        yield Quantity(
+            f"{name}_{side}",
+            f"{name}_{side}",
+            "the one-sided p-value",
+            f"the chance of a t at or {tail} this one, under the null hypothesis",
+            f"t_tail({sign}{t}, df)",
+            routes=tuple(f"t_tail({sign}{each}, df)" for each in routes),
+            bounds=(0, 1),
+            helper=True,
+        )
+
+
 INFERENCE = [
     Quantity(
         "t_critical",
@@ -81,6 +97,18 @@ INFERENCE = [
     ),
     *_coefficient("slope", "b", "β", _SE_SLOPE, "r/SE_r"),
     *_coefficient("intercept", "a", "α", _SE_INTERCEPT),
+    *_one_sided("p", "t_b", "t_r"),
+    Quantity(
+        "t_null",
+        "t_H",
+        "the t statistic for β = β_H",
+        "how many standard errors the slope is from β_H",
+        "(b - beta_H)/SE_b",
+        undefined=PERFECT_FIT,
+        helper=True,
+    ),
+    replace(two_sided_p("p_null", "p_H", "t_H", "β = β_H"), helper=True),
+    *_one_sided("p_null", "t_H"),
 ]
 
 

@@ -30,6 +30,8 @@ class Quantity:
     rearranged: tuple[str, ...] = ()
     slips: tuple[Slip, ...] = ()
     unit: tuple[int, int] = (0, 0)
+    # The values that it can take at all.
+    bounds: tuple[int, int] | None = None
     aliases: str = ""
     # The derivation that explains the formula.
     why: str = ""
@@ -43,6 +45,8 @@ class Quantity:
     column: bool = False
 
 
+# What the user chooses, as against what the data give.
+CHOICES = ("at", "observed", "level", "null")
 PERFECT_FIT = (
     "every point lies exactly on the line, so there is no scatter to measure the line against"
 )

@@ -65,11 +65,21 @@ _SPEARMAN = [
         helper=True,
     ),
     Quantity(
+        "sum_d2",
+        "sum_dd",
+        "the sum of the squared differences in rank",
+        "d is u − v in each row",
+        "Suu + Svv - 2*Suv",
+        helper=True,
+    ),
+    Quantity(
         "spearman",
         "r_s",
         "Spearman's rank correlation",
         "Pearson's r, worked out on the ranks",
         "Suv/sqrt(Suu*Svv)",
+        rearranged=("1 - 6*sum_dd/(n^3 - n)",),
+        bounds=(-1, 1),
         slips=(
             Slip(
                 "spearman-raw",
@@ -78,7 +88,7 @@ _SPEARMAN = [
             ),
             Slip(
                 "spearman-shortcut-ties",
-                "1 - 6*(Suu + Svv - 2*Suv)/(n^3 - n)",
+                "1 - 6*sum_dd/(n^3 - n)",
                 "The 6Σd² shortcut holds only without ties. Work out Pearson's r of the ranks.",
             ),
             Slip(
@@ -97,7 +107,7 @@ _SPEARMAN = [
         slips=(
             Slip(
                 "s-sum-d2",
-                "Suu + Svv - 2*Suv",
+                "sum_dd",
                 "That is Σd². With ties, R works S out from rₛ, and the two differ.",
             ),
         ),

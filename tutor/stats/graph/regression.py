@@ -76,7 +76,14 @@ ANOVA = [
         "the variation that the line accounts for",
         "b*Sxy",
         routes=("Sxy^2/Sxx", "R2*SS_total", "b^2*Sxx"),
-        rearranged=("SS_total - SS_res",),
+        rearranged=("SS_total - SS_res", "MS_reg*1"),
+        slips=(
+            Slip(
+                "ssreg-gave-ssres",
+                "SS_res",
+                "That is the part left over. The line accounts for the rest.",
+            ),
+        ),
         unit=Y_SQUARED,
         aliases="SS_model",
         why="ss_partition",
@@ -120,6 +127,7 @@ ANOVA = [
         "the regression mean square",
         "one slope means one degree of freedom",
         "SS_reg/1",
+        rearranged=("F*MS_res",),
         unit=Y_SQUARED,
         why="expected_mean_squares",
     ),
@@ -129,7 +137,7 @@ ANOVA = [
         "the residual mean square",
         "it estimates σ², the variance about the line",
         "SS_res/df",
-        rearranged=("s^2", "SE_b^2*Sxx"),
+        rearranged=("s^2", "SE_b^2*Sxx", "MS_reg/F"),
         unit=Y_SQUARED,
         aliases="MSE MS_error MS_resid",
         why="expected_mean_squares",
@@ -180,6 +188,7 @@ ANOVA = [
         "the p-value of F",
         "the chance of an F at least this large, if β = 0",
         "f_tail(F, 1, df)",
+        bounds=(0, 1),
         why="f_equals_t_squared",
         slips=(
             Slip(

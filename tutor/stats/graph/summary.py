@@ -9,8 +9,16 @@ INPUTS = [
     Quantity("y", "y", "the values of Y", column=True, helper=True, aliases="yi"),
     Quantity("at", "x0", "the chosen X", helper=True),
     Quantity("observed", "y0", "the observed Y", helper=True),
+    Quantity("null", "beta_H", "the slope under the null hypothesis", helper=True),
     Quantity("level", "level", "the confidence level", helper=True),
-    Quantity("n", "n", "the sample size", "the number of pairs of values", count=True),
+    Quantity(
+        "n",
+        "n",
+        "the sample size",
+        "the number of pairs of values",
+        rearranged=("df + 2",),
+        count=True,
+    ),
 ]
 
 

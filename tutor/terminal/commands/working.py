@@ -22,6 +22,13 @@ from tutor.terminal.options import (
 @click.argument("source", required=False, shell_complete=complete_source)
 @ask_option
 @choice_options
+@click.option("--null", metavar="SLOPE", help="Test the slope against this, and not 0.")
+@click.option(
+    "--alternative",
+    type=click.Choice(["two-sided", "greater", "less"], case_sensitive=False),
+    default="two-sided",
+    help="For a one-sided test of the slope or r.",
+)
 @source_options
 @output_options
 def solve(source: str | None, form: str | None, output: Path | None, **options: Any) -> None:
