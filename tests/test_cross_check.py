@@ -61,7 +61,9 @@ def test_summaries_are_checked_wherever_they_are_used(use, monkeypatch):
 
 
 def test_every_other_route_reaches_the_same_value():
-    analysis = Analysis(SAMPLE, **CHOICES)
+    # Without ties, which the shortcut for Spearman's correlation needs.
+    untied = tutor.Sample(X[2:], [4.8, 4.1, 7.9, 6.1, 9.4], transform_x="sqrt", transform_y="ln")
+    analysis = Analysis(untied, **CHOICES)
     routes = [(q.name, text) for q in GRAPH for text in q.routes + q.rearranged]
     assert len(routes) > 50
     for name, text in routes:
