@@ -106,10 +106,9 @@ class MathML(Latex):
         return f"<mn>{text}</mn>" if text.isdigit() else f"<mi>{GREEK.get(text, text)}</mi>"
 
     def accent(self, name: str, letter: str) -> str:
-        # Left to itself, a browser sets the bar down on the letter.
-        bar = '<mpadded voffset="0.12em"><mo stretchy="false">¯</mo></mpadded>'
-        mark = bar if name == "bar" else '<mo stretchy="false">^</mo>'
-        return f'<mover accent="true">{letter}{mark}</mover>'
+        # Chromium sets an accent's bar down on the letter, so only the hat is called one.
+        kind, mark = ("", "‾") if name == "bar" else (' accent="true"', "^")
+        return f'<mover{kind}>{letter}<mo stretchy="false">{mark}</mo></mover>'
 
     def scripts(self, base: str, index: list[str], squared: bool) -> str:
         scripts = ["".join(index)] * bool(index) + ["<mn>2</mn>"] * squared

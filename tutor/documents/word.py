@@ -107,7 +107,7 @@ class _ForWord(Markdown):
             '<w:tblBorders><w:top w:val="single" w:sz="8"/>'
             '<w:bottom w:val="single" w:sz="8"/></w:tblBorders><w:tblLayout w:type="fixed"/>'
             f"</w:tblPr><w:tblGrid>{grid}</w:tblGrid>{body}</w:tbl>"
-            '<w:p><w:pPr><w:spacing w:after="0"/></w:pPr></w:p>'
+            '<w:p><w:pPr><w:keepNext/><w:spacing w:after="0"/></w:pPr></w:p>'
         )
 
     def image(self, plot: Plot, address: str) -> str:
