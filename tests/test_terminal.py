@@ -124,3 +124,18 @@ def test_a_table_too_wide_for_the_screen_is_split_between_columns():
         ["1", "0.123456", "1234567.8"],
         ["1", "−9.87654"],
     ]
+
+
+@pytest.mark.parametrize(
+    "line", ["solve {}", "diagnose {}", "data add {}", "check {}", "exam {} -o out"]
+)
+def test_what_is_no_data_gets_a_message(line, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, content in {
+        "empty": b"",
+        "binary": bytes(range(256)),
+        "long": b"#" * 2_000_000,
+    }.items():
+        (path := tmp_path / f"{name}.toml").write_bytes(content)
+        outcome = command(line.format(path))
+        assert outcome.status == 2 and path.name in outcome.err

@@ -1,7 +1,6 @@
 """The file that an instructor writes. docs/exams.md describes each field."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,11 +9,12 @@ from typing import Annotated, Any, Literal, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
+from tutor.data.content import toml_tables
 from tutor.errors import InputError, nearest
 
 T = TypeVar("T", bound=Struct)
 Marks = Annotated[int, Meta(ge=1, le=1000)]
-MAX_QUESTIONS, MAX_BYTES = 100, 1_000_000
+MAX_QUESTIONS = 100
 
 
 class Item(Struct, frozen=True, forbid_unknown_fields=True):
@@ -72,14 +72,7 @@ def read_spec(path: Path) -> Spec:
     if not path.is_file():
         raise InputError(f"There is no file {path}. Give the path of an exam's TOML file.")
     with within(str(path)):
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError("It is past the limit of 1 MB, and so is no exam spec.")
-        try:
-            tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        except UnicodeError:
-            raise InputError("It is not text in UTF-8. Save it as that.") from None
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise InputError(f'{error}. Write each line like data = "lions".') from None
+        tables = toml_tables(path)
         questions = tables.pop("question", [])
         spec = _converted(tables, Spec)
         if not isinstance(questions, list) or not 1 <= len(questions) <= MAX_QUESTIONS:

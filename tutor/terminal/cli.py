@@ -61,6 +61,8 @@ def main() -> None:
     gc.set_threshold(200_000)
     # The matrices are two columns wide, so threads would cost more to start than they save.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # With its output closed there is still work to do, such as writing a file.
+    sys.stdout = sys.stdout or Path(os.devnull).open("w")  # noqa: SIM115
     status = run(sys.argv[1:])
     gc.freeze()
     sys.exit(status)
