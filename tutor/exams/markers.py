@@ -62,9 +62,12 @@ class _AuditedReach(Reach):
         return cast(dict[int, Landings], bounded)
 
     def landings(self, detour: Detour) -> dict[int, Landings]:
-        # A slip's own rounding is of the same order as the key's. What earns credit has no limit.
-        drift = 2 * self._finding.three * max(1, abs(detour.value / (self.exact or 1)))
-        span = _around(detour.value, drift if detour.slip else float("inf"))
+        # Rounding is of the same order as for the key, after a slip or from right earlier answers.
+        # No limit is assumed where a wrong answer is followed through, since a mark hangs on it.
+        three = self._finding.three
+        drift = 2 * three * max(1, abs(detour.value / (self.exact or 1)))
+        is_limited = detour.slip or abs(detour.value - self.exact) <= three
+        span = _around(detour.value, drift if is_limited else float("inf"))
         replay = cache(partial(super().landings, detour))
         bounded = {n: _Bounded(_around(detour.value, 0), span, replay, n) for n in (3, 4)}
         return cast(dict[int, Landings], bounded)
