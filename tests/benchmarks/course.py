@@ -67,6 +67,5 @@ def variants(seeds=60):
 
 
 if __name__ == "__main__":
-    list(speed())
     learners()
     variants()

@@ -1,16 +1,12 @@
-"""The targets for writing and grading exams.
-
-python -m tests.benchmarks.exams
-"""
+"""The targets for writing and grading exams."""
 
 import json
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 from random import Random
 
-from tests.benchmarks.timing import TUTOR, measure, report, unit
+from tests.benchmarks.timing import TUTOR, measure, report
 from tests.exams import FIVE_QUESTIONS, SLIPS, parts, slipped, student, to_figures, write_sheet
 
 
@@ -73,8 +69,3 @@ def exams():
             yield report(
                 f"tutor grade, 300 students, {versions} versions", cost.wall, 2, cost.megabytes
             )
-
-
-if __name__ == "__main__":
-    print(f"U = {unit().wall:.3f} s")
-    sys.exit(not all([*exams()]))

@@ -1,7 +1,4 @@
-"""`tutor solve` on 100,000 rows, saved in several ways.
-
-python -m tests.benchmarks.files
-"""
+"""`tutor solve` on 100,000 rows, saved in several ways."""
 
 import csv
 import tempfile
@@ -31,8 +28,3 @@ def files():
                 csv.writer(file, delimiter=separator).writerows([header, *rows])
             cost = measure([TUTOR, "solve", str(path)], 3)
             yield report(f"tutor solve, 100,000 rows: {form}", cost.wall, 2, cost.megabytes)
-
-
-if __name__ == "__main__":
-    met = list(files())
-    raise SystemExit(not all(met))

@@ -1,6 +1,7 @@
 """The speed targets, and each command on small and large inputs.
 
-python -m tests.benchmarks.speed [GROUP ...]    groups: start, replies, rows, api
+python -m tests.benchmarks.speed [GROUP ...]
+The groups are start, replies, rows, files, exams, api, course
 """
 
 import os
@@ -14,6 +15,9 @@ import numpy as np
 import pexpect
 
 import tutor
+from tests.benchmarks.course import speed as course
+from tests.benchmarks.exams import exams
+from tests.benchmarks.files import files
 from tests.benchmarks.timing import TUTOR, measure, report, unit
 
 # prompt_toolkit turns bracketed paste on when a prompt is ready, and off when it is done.
@@ -122,6 +126,7 @@ def api():
 
 if __name__ == "__main__":
     print(f"U = {unit().wall:.3f} s")
-    groups = {group.__name__: group for group in (start, replies, rows, api)}
+    groups = {group.__name__: group for group in (start, replies, rows, files, exams, api)}
+    groups["course"] = course
     met = [each for name in sys.argv[1:] or groups for each in groups[name]()]
     sys.exit(not all(met))

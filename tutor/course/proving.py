@@ -70,7 +70,8 @@ class Proof:
         ]
 
     def prepare(self) -> None:
-        counter_example(read("r*a = a*r"))
+        for form in (form for each in self._milestones for form in each.forms):
+            counter_example(relation(form))
 
     def reply(self, line: str) -> Document:
         match line.strip().lower():

@@ -85,6 +85,7 @@ def find_argument(word: str) -> str:
     )
 
 
+@cache
 def relation(text: str) -> Relation:
     return parse_relation(text, vocabulary())
 

@@ -1,8 +1,8 @@
 """The shell: every command of the command line, and a calculator."""
 
 import shlex
+import time
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
 from importlib import import_module
 
 import click
@@ -60,6 +60,8 @@ def _history() -> History:
 
 
 def _load() -> None:
+    """The engines load while the student reads, once the prompt has had time to appear."""
+    time.sleep(0.2)
     for module in ("course.dialogue", "course.quiz", "algebra.proof"):
         import_module(f"tutor.{module}")
     tutor.solve(tutor.load("lions"))
@@ -69,14 +71,9 @@ def shell(commands: click.Group, run: Callable[[list[str]], int]) -> None:
     show([Heading("tutor: correlation and regression, step by step"), Paragraph(WELCOME)])
     lines: Iterable[str] = piped_lines("tutor› ")
     if is_interactive():
-        start_loading = cache(lambda: meanwhile(_load))
-
-        def toolbar() -> tuple[str, str]:
-            # The engines load once the prompt is on the screen, while the student reads.
-            start_loading()
-            return "learn · solve · derive · quiz · help · quit", "Tab completes"
-
-        lines = typed_lines("tutor› ", toolbar, _Completer(commands), _history())
+        meanwhile(_load)
+        toolbar = ("learn · solve · derive · quiz · help · quit", "Tab completes")
+        lines = typed_lines("tutor› ", lambda: toolbar, _Completer(commands), _history())
     for line in lines:
         line = line.strip().removeprefix("tutor ").strip()
         if line.lower() in ("quit", "exit", "q"):
