@@ -17,7 +17,7 @@ from tutor.documents.model import Document, Paragraph
 from tutor.errors import Unreadable
 from tutor.marking.typed import Answer
 from tutor.marking.verdict import Mark
-from tutor.stats.summaries import listed
+from tutor.stats.wording import listed
 
 
 @dataclass

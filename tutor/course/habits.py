@@ -6,7 +6,7 @@ from functools import cache
 from tutor.course.learner import Learner
 from tutor.course.library import misconceptions
 from tutor.course.problem import Problem
-from tutor.marking.numbers import BARE_PERCENT, WRONG_SIGN
+from tutor.marking.replies import BARE_PERCENT, WRONG_SIGN
 from tutor.stats.graph import graph
 
 

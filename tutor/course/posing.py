@@ -25,7 +25,8 @@ from tutor.documents.model import Document, Paragraph, Plot
 from tutor.errors import InputError, nearest
 from tutor.stats.analysis import Analysis
 from tutor.stats.pictures import axis_label
-from tutor.stats.summaries import MOMENTS, listed
+from tutor.stats.summaries import MOMENTS
+from tutor.stats.wording import listed
 
 T = TypeVar("T")
 _TRIES = 300

@@ -7,8 +7,7 @@ from tutor.errors import InputError, Unreadable
 from tutor.marking.proofs import Equation, counter_example, equations, misdifferentiated, rearranges
 from tutor.marking.worlds import read
 from tutor.stats.derivation import Milestone, arguments, derive, find_argument, relation
-from tutor.stats.summaries import listed
-from tutor.stats.wording import capitalised
+from tutor.stats.wording import capitalised, listed
 
 HELP = """Write one equation on each line, such as sum(y - a - b*x) = 0. Any true line is accepted.
 Write sum(...) for Σ, xbar for x̄, yhat for ŷ, e for a residual, and dQ/da for ∂Q/∂a.

@@ -22,8 +22,8 @@ from tutor.stats.derivation import derive
 from tutor.stats.graph import Formula, Graph, needed
 from tutor.stats.ranking import RANK_SUMS
 from tutor.stats.solution import given_figures
-from tutor.stats.summaries import MOMENTS, listed
-from tutor.stats.wording import capitalised, label, unit_of
+from tutor.stats.summaries import MOMENTS
+from tutor.stats.wording import capitalised, label, listed, unit_of
 from tutor.stats.working import Step, work
 
 # With more rows than this, a question gives their totals instead.

@@ -15,7 +15,7 @@ from tutor.exams.record import LETTERS, Part, Question, Record, Version
 from tutor.exams.responses import Response
 from tutor.exams.slips import after_the_exam
 from tutor.exams.workers import cores, spread
-from tutor.marking.numbers import MORE_DIGITS
+from tutor.marking.replies import MORE_DIGITS
 from tutor.marking.typed import Answer, read_answer
 from tutor.marking.verdict import Mark
 from tutor.stats.analysis import Analysis

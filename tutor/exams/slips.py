@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cache
 
 from tutor.exams.audit import Finding
-from tutor.marking.numbers import slip_mark
 from tutor.marking.reach import Detour
+from tutor.marking.replies import slip_mark
 from tutor.stats.graph import Graph
 from tutor.stats.graph.quantity import Slip
 

@@ -10,7 +10,7 @@ from tutor.algebra.printing import as_unicode
 from tutor.algebra.ranks import ON_COLUMNS
 from tutor.algebra.tree import Apply, Expr, Symbol, names
 from tutor.errors import InputError, Unreadable
-from tutor.marking.numbers import WRONG_SIGN, slip_mark
+from tutor.marking.replies import WRONG_SIGN, slip_mark
 from tutor.marking.verdict import Mark
 from tutor.marking.worlds import SAMPLES, World, read, same
 from tutor.stats import notation

@@ -2,40 +2,31 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
-from decimal import ROUND_DOWN, Context, Decimal
+from decimal import Decimal
 from functools import cache
 
 from tutor.algebra.arithmetic import precisely
 from tutor.algebra.figures import shown, significant
-from tutor.algebra.printing import as_unicode
 from tutor.data.sources import Source
 from tutor.errors import InputError, Unreadable
-from tutor.marking.reach import FILLED, Detour, Landings, Reach
+from tutor.marking.fits import (
+    between_slip_and_rounding,
+    cut_short,
+    fitting,
+    interval,
+    within_magnified_rounding,
+    worth_naming,
+)
+from tutor.marking.reach import Detour, Reach
+from tutor.marking.replies import BARE_PERCENT, CARRY_MORE, MORE_DIGITS, WRONG_SIGN, slip_mark
 from tutor.marking.typed import Answer, Bracket, read_answer
-from tutor.marking.verdict import Mark, Verdict
+from tutor.marking.verdict import Mark
 from tutor.stats.analysis import Analysis
-from tutor.stats.graph import Graph
 from tutor.stats.graph.quantity import Slip
-from tutor.stats.summaries import listed
-from tutor.stats.wording import p_value, unit_of
+from tutor.stats.wording import listed, p_value, unit_of
 
-WRONG_SIGN = Slip("wrong-sign", "", "The size is right, but the sign is not. Check each minus.")
-BARE_PERCENT = Slip(
-    "bare-percent", "", "That is 100 times too large. A percentage needs its % sign."
-)
-MORE_DIGITS = Mark(
-    "more_digits", "That is too few digits to tell. Give three or four significant figures."
-)
-CARRY_MORE = Mark(
-    "more_digits",
-    "Rounding makes this one hard to judge. Carry six figures through, and answer with five.",
-)
 # The columns that every t table has.
 TABLE_LEVELS = tuple(map(Decimal, ("0.001", "0.01", "0.05", "0.1", "1")))
-# How many of the detours nearest to an answer are replayed with rounding.
-_CANDIDATES = 6
-
-Fit = tuple[Detour, dict[int, Landings]]
 
 
 class Marker:
@@ -91,8 +82,8 @@ class Marker:
         exact = self.analysis[name]
         return (
             abs(answer.value - exact) - answer.slack > abs(exact) / 100 > 0
-            and not Reach(self.analysis, name, visible).honest[3].covers(*_ends(answer))
-            and not _fitting(self.reach(name), self._following(name, earlier), answer)
+            and not Reach(self.analysis, name, visible).honest[3].covers(*interval(answer))
+            and not fitting(self.reach(name), self._following(name, earlier), answer)
         )
 
     def _earlier(self, name: str, given: Mapping[str, str]) -> dict[str, Answer]:
@@ -115,30 +106,30 @@ class Marker:
             return self._correct(name)
         if self.analysis.graph[name].count:
             return self._count(name, answer, earlier)
-        ends = _ends(answer)
+        ends = interval(answer)
         is_exact = significant(exact, answer.figures or 1) == answer.value
         by_four = is_exact or reach.honest[4].covers(*ends) or self._agrees_to_four(name, answer)
-        honest = by_four or reach.honest[3].covers(*ends) or _cut_short(exact, answer)
+        honest = by_four or reach.honest[3].covers(*ends) or cut_short(exact, answer)
         if honest and answer.figures < 2:
             return MORE_DIGITS
         # Where an honest answer also fits a slip, its digits decide.
         if honest and answer.figures == 2:
             own = [each for each in reach.slips if each.at == name]
-            if _fitting(reach, own, answer):
+            if fitting(reach, own, answer):
                 return MORE_DIGITS
         elif honest and answer.figures > 3 and not is_exact:
-            if (verdict := _between_slip_and_rounding(reach, answer, by_four)) == "more_digits":
+            if (verdict := between_slip_and_rounding(reach, answer, by_four)) == "more_digits":
                 return CARRY_MORE
             honest = verdict != "slip"
         if honest:
             return self._correct(name) if by_four else self._rounded_early(name)
-        if followed := _fitting(reach, self._following(name, earlier), answer):
+        if followed := fitting(reach, self._following(name, earlier), answer):
             detour = followed[0][0]
             vague = answer.figures < 2 and detour.value != float(answer.value)
             return MORE_DIGITS if vague else self._carried(name, detour, earlier)
-        slips = _worth_naming(_fitting(reach, reach.slips, answer), name, answer)
+        slips = worth_naming(fitting(reach, reach.slips, answer), name, answer)
         mark = self._miss(name, slips, self._general_slips(name, answer), answer)
-        drifted = answer.figures <= 4 and _within_magnified_rounding(reach, answer)
+        drifted = answer.figures <= 4 and within_magnified_rounding(reach, answer)
         return CARRY_MORE if mark.verdict == "wrong" and drifted else mark
 
     def _count(self, name: str, answer: Answer, earlier: Mapping[str, Answer]) -> Mark:
@@ -166,7 +157,7 @@ class Marker:
         if self.analysis.graph[name].unit != (0, 0) and abs(self.analysis[name]) > 1:
             del undone[BARE_PERCENT]
         return [
-            slip for slip, each in undone.items() if answer.value and honest.covers(*_ends(each))
+            slip for slip, each in undone.items() if answer.value and honest.covers(*interval(each))
         ]
 
     def _bracket(self, name: str, bracket: Bracket, earlier: Mapping[str, Answer]) -> Mark:
@@ -206,7 +197,7 @@ class Marker:
         mistaken = [
             self.analysis.graph[each].title
             for each in detour.carried or ()
-            if not self.reach(each).honest[3].covers(*_ends(earlier[each]))
+            if not self.reach(each).honest[3].covers(*interval(earlier[each]))
         ]
         if not mistaken:
             return self._rounded_early(name)
@@ -238,81 +229,6 @@ class Marker:
         if answer and abs(answer.value - exact) < abs(exact) / 50:
             return Mark("wrong", "Not yet, but close. Check each figure, and carry at least four.")
         return Mark("wrong", "Not yet. Check the formula, and then each figure that went in.")
-
-
-def slip_mark(graph: Graph, name: str, fits: list[tuple[Slip, str]], lead: str = "") -> Mark:
-    """Name every slip that fits, each with the quantity at which it was made."""
-    replies: dict[str, str] = {}
-    for slip, at in fits:
-        step = f"It looks like a slip at an earlier step, {graph[at].title}"
-        formula = as_unicode(graph.formula(at, slip.formula).expr) if slip.formula else ""
-        where = f"{step}, taken as {formula}. " if at != name else ""
-        replies.setdefault(slip.reply, where + slip.reply)
-    names = tuple(dict.fromkeys(slip.name for slip, _ in fits))
-    if len(replies) == 1:
-        return Mark("slip", f"{lead}Not yet. {next(iter(replies.values()))}", names)
-    options = "".join(f"\n({number}) {reply}" for number, reply in enumerate(replies.values(), 1))
-    return Mark(
-        "slip", f"{lead}Not yet. More than one slip gives that, so check each.{options}", names
-    )
-
-
-def _ends(answer: Answer) -> tuple[float, float]:
-    return float(answer.value - answer.slack), float(answer.value + answer.slack)
-
-
-def _cut_short(exact: Decimal, answer: Answer) -> bool:
-    return answer.figures > 2 and Context(answer.figures, ROUND_DOWN).plus(exact) == answer.value
-
-
-def _fitting(reach: Reach, detours: list[Detour], answer: Answer) -> list[Fit]:
-    """The detours that lead to the answer, with or without rounding on the way."""
-    value, (low, high) = float(answer.value), _ends(answer)
-    least, most = reach.honest[3].span
-    drift = (most - least) + abs(value) * (0.05 + 2 * (most - least) / (abs(reach.exact) or 1))
-    near = [each for each in detours if low - drift <= each.value <= high + drift]
-    near.sort(key=lambda each: abs(each.value - value))
-    fits = ((each, reach.landings(each)) for each in near[:_CANDIDATES])
-    return [fit for fit in fits if fit[1][3].covers(low, high)] if value else []
-
-
-def _worth_naming(fits: list[Fit], name: str, answer: Answer) -> list[Detour]:
-    """Many slips lie upstream, so one is named only on good evidence, or for want of better."""
-    own = [detour for detour, _ in fits if detour.at == name]
-    upstream = [fit for fit in fits if fit[0].at != name and answer.figures > 2]
-    close = [detour for detour, landings in upstream if landings[4].covers(*_ends(answer))]
-    return own + close or [detour for detour, _ in upstream if detour.is_direct(name)]
-
-
-def _between_slip_and_rounding(reach: Reach, answer: Answer, by_four: bool) -> Verdict:
-    """What explains an answer of four or more figures that lies within the honest range."""
-    low, high = _ends(answer)
-    # A slip on a roundabout route is too far-fetched to cost the student a mark.
-    usual = [each for each in reach.slips if each.is_direct(reach.target)]
-    # A constant such as 1.96 is good to five figures, and shifts the slip's value by this much.
-    least, most = reach.honest[4].span
-    shift = (most - least) / 30
-    spot_on = [each for each in usual if low - shift <= each.value <= high + shift]
-    own = any(each.at == reach.target for each in spot_on)
-    if by_four:
-        if not spot_on or (not own and reach.honest[4].hits(low, high)):
-            return "correct"
-        # Four figures and the slip give the very same digits, so only more of them can decide.
-        return "more_digits" if reach.honest[4].hits(low, high) else "slip"
-    if reach.honest[3].hits(low, high):
-        # A final zero may be three figures, written out to four.
-        is_padded = significant(answer.value, 3) == answer.value
-        fits = own or (bool(spot_on) and not is_padded)
-    else:
-        fits = any(ends[4].covers(low, high) for _, ends in _fitting(reach, usual, answer))
-    return "slip" if fits else "rounded_early"
-
-
-def _within_magnified_rounding(reach: Reach, answer: Answer) -> bool:
-    """Far from the exact value, yet close to where someone who carries three figures lands."""
-    value, size = float(answer.value), abs(reach.exact)
-    is_far = abs(value - reach.exact) > FILLED * size
-    return is_far and reach.honest[3].hits(value - size / 100, value + size / 100)
 
 
 def mark(

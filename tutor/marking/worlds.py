@@ -159,8 +159,10 @@ class World:
         return pivot * self._atom(tuple(round(term / pivot, 15) for term in terms))
 
     def _atom(self, key: Hashable) -> Decimal:
-        arbitrary = Random(len(self.atoms) + 100 * len(self.sample["x"])).uniform(0.2, 0.8)
-        return self.atoms.setdefault(key, Decimal(arbitrary))
+        if key not in self.atoms:
+            seed = len(self.atoms) + 100 * len(self.sample["x"])
+            self.atoms[key] = Decimal(Random(seed).uniform(0.2, 0.8))
+        return self.atoms[key]
 
 
 def _difference(function: Expr, variable: Expr) -> Expr:

@@ -18,8 +18,9 @@ from tutor.stats.graph import graph
 from tutor.stats.graph.quantity import CHOICES
 from tutor.stats.graph.ranks import RANKED
 from tutor.stats.ranking import rank_sums, rank_tests
-from tutor.stats.summaries import MOMENTS, check_possible, independent, lacking, listed, stand_ins
+from tutor.stats.summaries import MOMENTS, check_possible, independent, lacking, stand_ins
 from tutor.stats.values import NoValue, Values
+from tutor.stats.wording import listed
 
 # Beyond this a value overflows or underflows in the numeric engine, and in any calculator.
 SMALLEST, LARGEST = 1e-300, 1e300

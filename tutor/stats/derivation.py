@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, Literal
 
-from tutor.algebra.grammar import parse, parse_relation
+from tutor.algebra.grammar import parse_relation
 from tutor.algebra.printing import as_ascii
 from tutor.algebra.tree import Expr, Relation, Symbol
 from tutor.data.content import PROBLEMS, read_toml
@@ -62,7 +62,7 @@ class Argument:
     milestones: tuple[Milestone, ...] = ()
 
     def definition(self, name: str) -> Expr | None:
-        return parse(self.let[name], vocabulary()) if name in self.let else definition(name)
+        return relation(self.let[name]).sides[0] if name in self.let else definition(name)
 
 
 @cache

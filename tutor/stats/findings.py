@@ -9,7 +9,7 @@ from tutor.algebra.figures import shown
 from tutor.data.sources import Sample
 from tutor.documents.model import Block, Document, Paragraph
 from tutor.documents.report import Report
-from tutor.stats.summaries import listed
+from tutor.stats.wording import listed
 from tutor.stats.working import Step
 
 

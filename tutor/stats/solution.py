@@ -17,8 +17,8 @@ from tutor.stats.conclusions import Conclusions
 from tutor.stats.graph import Formula, Graph, needed
 from tutor.stats.graph.quantity import CHOICES
 from tutor.stats.ranking import RANK_SUMS
-from tutor.stats.summaries import lacking, listed
-from tutor.stats.wording import AGREED, capitalised, opening, unit_of
+from tutor.stats.summaries import lacking
+from tutor.stats.wording import AGREED, capitalised, listed, opening, unit_of
 from tutor.stats.working import Step, work
 
 MAX_DIGITS = 15

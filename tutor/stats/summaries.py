@@ -11,6 +11,7 @@ from tutor.stats.graph import Graph, needed
 from tutor.stats.graph.quantity import CHOICES
 from tutor.stats.graph.ranks import RANKED
 from tutor.stats.values import Values
+from tutor.stats.wording import listed
 
 Figures = Mapping[str, Decimal]
 MOMENTS = ("n", "mean_x", "mean_y", "sxx", "syy", "sxy")
@@ -54,10 +55,6 @@ def independent(graph: Graph, figures: Figures) -> dict[str, Decimal]:
 
 def _half_unit(figure: Decimal) -> Decimal:
     return Decimal(5).scaleb(int(figure.as_tuple().exponent) - 1)
-
-
-def listed(words: list[str], last: str = "and") -> str:
-    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else words[0]
 
 
 def check_possible(values: Values) -> None:

@@ -11,6 +11,10 @@ from tutor.stats.graph.quantity import Y_PER_X, Quantity
 AGREED = Paragraph("✓ SciPy, working separately, agrees with every value.", "good")
 
 
+def listed(words: list[str], last: str = "and") -> str:
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else words[0]
+
+
 def capitalised(text: str) -> str:
     """Unless it starts with a symbol, as "t statistic" does."""
     return text[:1].upper() + text[1:] if text[:2].isalpha() else text

@@ -11,7 +11,7 @@ from tutor.stats.models import WEIGHTS, Models
 from tutor.stats.remedies import fits
 from tutor.stats.remedies.comparison import comparison
 from tutor.stats.remedies.omission import omission
-from tutor.stats.summaries import listed
+from tutor.stats.wording import listed
 
 MODELS = ("quadratic", "michaelis-menten", "weighted")
 _OTHER_NAMES = {"mm": "michaelis-menten", "michaelis": "michaelis-menten", "wls": "weighted"}

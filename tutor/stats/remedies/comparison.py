@@ -13,8 +13,7 @@ from tutor.stats.findings import Findings
 from tutor.stats.models import Models, Worksheet
 from tutor.stats.models.formulas import MODELS
 from tutor.stats.solution import Solution, worked
-from tutor.stats.summaries import listed
-from tutor.stats.wording import AGREED, opening, p_value
+from tutor.stats.wording import AGREED, listed, opening, p_value
 from tutor.stats.working import Step
 
 # AIC cannot tell apart models that are closer than this.

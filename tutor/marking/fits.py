@@ -1,0 +1,71 @@
+"""Weighing an answer against honest rounding and the slips that lie near it."""
+
+from decimal import ROUND_DOWN, Context, Decimal
+
+from tutor.algebra.figures import significant
+from tutor.marking.reach import FILLED, Detour, Landings, Reach
+from tutor.marking.typed import Answer
+from tutor.marking.verdict import Verdict
+
+# How many of the detours nearest to an answer are replayed with rounding.
+_CANDIDATES = 6
+
+Fit = tuple[Detour, dict[int, Landings]]
+
+
+def interval(answer: Answer) -> tuple[float, float]:
+    return float(answer.value - answer.slack), float(answer.value + answer.slack)
+
+
+def cut_short(exact: Decimal, answer: Answer) -> bool:
+    return answer.figures > 2 and Context(answer.figures, ROUND_DOWN).plus(exact) == answer.value
+
+
+def fitting(reach: Reach, detours: list[Detour], answer: Answer) -> list[Fit]:
+    """The detours that lead to the answer, with or without rounding on the way."""
+    value, (low, high) = float(answer.value), interval(answer)
+    least, most = reach.honest[3].span
+    drift = (most - least) + abs(value) * (0.05 + 2 * (most - least) / (abs(reach.exact) or 1))
+    near = [each for each in detours if low - drift <= each.value <= high + drift]
+    near.sort(key=lambda each: abs(each.value - value))
+    fits = ((each, reach.landings(each)) for each in near[:_CANDIDATES])
+    return [fit for fit in fits if fit[1][3].covers(low, high)] if value else []
+
+
+def worth_naming(fits: list[Fit], name: str, answer: Answer) -> list[Detour]:
+    """Many slips lie upstream, so one is named only on good evidence, or for want of better."""
+    own = [detour for detour, _ in fits if detour.at == name]
+    upstream = [fit for fit in fits if fit[0].at != name and answer.figures > 2]
+    close = [detour for detour, landings in upstream if landings[4].covers(*interval(answer))]
+    return own + close or [detour for detour, _ in upstream if detour.is_direct(name)]
+
+
+def between_slip_and_rounding(reach: Reach, answer: Answer, by_four: bool) -> Verdict:
+    """What explains an answer of four or more figures that lies within the honest range."""
+    low, high = interval(answer)
+    # A slip on a roundabout route is too far-fetched to cost the student a mark.
+    usual = [each for each in reach.slips if each.is_direct(reach.target)]
+    # A constant such as 1.96 is good to five figures, and shifts the slip's value by this much.
+    least, most = reach.honest[4].span
+    shift = (most - least) / 30
+    spot_on = [each for each in usual if low - shift <= each.value <= high + shift]
+    own = any(each.at == reach.target for each in spot_on)
+    if by_four:
+        if not spot_on or (not own and reach.honest[4].hits(low, high)):
+            return "correct"
+        # Four figures and the slip give the very same digits, so only more of them can decide.
+        return "more_digits" if reach.honest[4].hits(low, high) else "slip"
+    if reach.honest[3].hits(low, high):
+        # A final zero may be three figures, written out to four.
+        is_padded = significant(answer.value, 3) == answer.value
+        fits = own or (bool(spot_on) and not is_padded)
+    else:
+        fits = any(ends[4].covers(low, high) for _, ends in fitting(reach, usual, answer))
+    return "slip" if fits else "rounded_early"
+
+
+def within_magnified_rounding(reach: Reach, answer: Answer) -> bool:
+    """Far from the exact value, yet close to where someone who carries three figures lands."""
+    value, size = float(answer.value), abs(reach.exact)
+    is_far = abs(value - reach.exact) > FILLED * size
+    return is_far and reach.honest[3].hits(value - size / 100, value + size / 100)
