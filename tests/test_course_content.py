@@ -22,7 +22,7 @@ from tutor.course.problem import screen_as_problem
 from tutor.course.quiz import quiz
 from tutor.course.record import Entry
 from tutor.course.tasks import tasks
-from tutor.course.variants import Population
+from tutor.course.variants import Population, simulate
 from tutor.documents.model import Heading, Plot
 from tutor.documents.text import TextWriter
 from tutor.stats.analysis import Analysis
@@ -236,3 +236,11 @@ def test_the_guides_files_pass_the_check_and_join_the_course(tmp_path):
     assert f"{len(files)} files checked, and no fault" in command(f"check {folder}").out
     assert "(heart-slope, seed 3)" in command(f"practise {folder}/heart-slope.toml --seed 3").out
     assert "Lesson 12, 1 of" in command(f"learn allometry --course {folder}").out
+
+
+def test_a_variant_of_a_tight_relation_has_no_absurdly_small_values():
+    lengths = range(120, 330, 10)
+    trout = tutor.Sample(lengths, [x**3 / 75_000 for x in lengths])
+    for seed in range(40):
+        sample = simulate(trout, seed)
+        assert (sample.y[sample.x >= 250] > 100).all()

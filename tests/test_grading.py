@@ -195,3 +195,17 @@ def test_verdicts_are_those_of_tutor_mark(exam):
         "slip",
         "wrong",
     }
+
+
+def test_a_mistyped_version_is_listed_and_gets_no_total(exam, tmp_path):
+    folder, header, versions = exam
+    lost = [f"{k}.5" for k in range(12)]
+    rows = [header, ["mixed up", 2, *right(versions[2])], ["lost", 2, *lost, "A"]]
+    (mixed_up, other), outcome = graded(folder, tmp_path, rows)
+    assert "fit version 3 better" in outcome.out + outcome.err
+    assert mixed_up["total"] == ""
+    assert "version" not in " ".join(other.values())
+
+
+def test_two_formats_are_refused_and_neither_is_dropped(tmp_path):
+    assert "one format" in command(f"exam midterm --format md --format json -o {tmp_path}").err

@@ -107,6 +107,8 @@ class Population:
         r = float(analysis["r"])
         # Beyond these bounds rounding hides the slips, or there is no trend to find.
         self._rho = float(np.copysign(np.clip(abs(r), 0.5, 0.85), r))
+        y = source.study.y
+        self._is_loosened = abs(r) > 0.85 and not y.transform and bool(y.span and y.span[0] > 0)
         self._levels = np.array(source.study.x.levels, float)
         if isinstance(source, Sample) and source.study.design == "experiment":
             levels = np.unique(source.raw_x)
@@ -151,6 +153,9 @@ class Population:
             x = np.broadcast_to(levels[:, None], u.shape)
             u = (self._x.fitted(x) - self._x.mean) / self._x.sd
         y = self._y.recorded(self._y.mean + self._y.sd * (rho * u + np.sqrt(1 - rho**2) * noise))
+        # Scatter is added to a tight relation, and must not make a 250 mm trout weigh 34 g.
+        if self._is_loosened:
+            y = np.where(y >= (self._y.mean + self._y.sd * rho * u) / 2, y, np.nan)
         first = np.arange(n), np.isfinite(x + y).argmax(axis=1)
         return x[first], y[first]
 

@@ -190,7 +190,7 @@ class Sums(Draft):
     figures: Figures
 
     def __post_init__(self) -> None:
-        model = self.setter.source.study.title or "Regression"
+        model = self.setter.source.study.title or "Correlation and regression"
         self.title = self.setter.item.title or model.removesuffix(" (simulated)")
         self.tasks = self.setter.tasks
 

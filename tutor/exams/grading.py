@@ -38,7 +38,7 @@ class Marked:
     @property
     def doubt(self) -> str:
         """Without the quiz's request to answer again."""
-        return re.split(r"(?<=[.?]) |\n", self.mark.message)[0]
+        return re.split(r"(?<=\w[.?]) |\n", self.mark.message)[0]
 
 
 @dataclass
@@ -98,7 +98,32 @@ def grade(record: Record, responses: Sequence[Response]) -> list[Script]:
             parts = [part for question in version.questions for part in question.parts]
             typed = (script.response.answers[part.label] for part in parts)
             script.parts += map(Marked, parts, typed, marks)
+            if other := _likelier_version(script, record.versions):
+                script.doubts.append(f"The answers fit version {other} better. Check the paper.")
     return scripts
+
+
+def _likelier_version(script: Script, versions: Sequence[Version]) -> int | None:
+    """A mistyped version would otherwise fail a good student without a word."""
+    numeric = [each for each in script.parts if each.part.accept and each.typed]
+    if 2 * sum(
+        each.mark.credit and each.mark.verdict != "follow_through" for each in numeric
+    ) >= len(numeric):
+        return None
+    values = {}
+    for each in numeric:
+        with suppress(Unreadable):
+            values[each.part.label] = float(_number(each.typed).value)
+
+    def fitting(version: Version) -> int:
+        ranges = {p.label: p.accept for q in version.questions for p in q.parts if p.accept}
+        return sum(ranges[label][0] <= v <= ranges[label][1] for label, v in values.items())
+
+    fits = {version.version: fitting(version) for version in versions}
+    best = max(fits, key=fits.__getitem__)
+    # Among many versions, one will fit an answer or two by chance.
+    is_clear = fits[best] >= max(fits[script.version or best] + 2, len(values) / 2)
+    return best if is_clear else None
 
 
 def _pile(pile: Sequence[tuple[Version, Script]]) -> list[list[Mark]]:

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from tutor.algebra.arithmetic import FLOATING
 from tutor.algebra.figures import shown
-from tutor.algebra.tree import Relation, equation
+from tutor.algebra.tree import Relation, equation, uses
 from tutor.documents.model import (
     Block,
     Document,
@@ -86,13 +86,9 @@ def working(drawn: Drawn, formulas: Sequence[Formula]) -> list[Block]:
 
 
 def _step(analysis: Analysis, formula: Formula) -> Math:
-    step = work(analysis, formula, most=1)
-    # Only a total, such as Σx, has a formula that repeats its symbol.
-    is_total = step.quantity.startswith("sum_")
-    chain = (
-        step.chain if is_total else equation(step.symbol, step.formula, *step.lines, step.result)
-    )
-    return Math(chain, unit_of(analysis.graph[step.quantity], analysis.study))
+    # A sum over the rows, written out, would run off the page.
+    step = work(analysis, formula, most=0 if uses(formula.expr, "sum") else 1)
+    return Math(step.chain, unit_of(analysis.graph[step.quantity], analysis.study))
 
 
 def _heading(number: int, drawn: Drawn) -> Heading:
@@ -115,6 +111,8 @@ def instructions(spec: Spec) -> Document:
 def paper(spec: Spec, version: int, questions: Sequence[Drawn]) -> Document:
     total = marks(sum(drawn.marks for drawn in questions))
     table = " You will need a table of t." * (not spec.t_table and _needs_t(questions))
+    if any((each.task.quantity or "").startswith("p_") for q in questions for each in q.parts):
+        table += " From a table, give a p-value as the narrowest bracket, like 0.01 < p < 0.05."
     blocks: Document = [
         Heading(f"{spec.title} (version {version})"),
         Paragraph(f"Name: {_BLANK}____  Student number: {_BLANK[:13]}"),
@@ -193,7 +191,8 @@ def key(spec: Spec, version: int, questions: Sequence[Drawn]) -> Document:
         Paragraph(
             "Give a part its marks for an answer in the range, or for one that follows from the "
             "student's own earlier answer. For a p-value, accept the right bracket from a t table. "
-            "The slips listed below earn none."
+            "The slips listed below earn none. When the tutor grades, it also credits the answer "
+            "rounded to two or three figures, if no slip rounds to the same."
         ),
     ]
     for number, drawn in enumerate(questions, 1):

@@ -29,7 +29,7 @@ class CourseProblem(Setter):
             self._item, self._problem = item, find_problem(item.problem, folder)
             if any(part.formula for part in self._problem.parts):
                 raise InputError(
-                    "It asks for a formula, which a bank cannot mark. Choose another problem."
+                    "It asks for a formula, which an exam cannot mark. Choose another problem."
                 )
         self.varies = varies(self._problem)
 

@@ -152,11 +152,13 @@ class World:
     def _sum(self, terms: Any) -> Any:
         if isinstance(terms, Decimal):
             return self.sample["n"] * terms
-        if not self.whole_sums or same(terms, terms[0]):
-            return operate("sum", [terms])
-        # Sums whose terms are in proportion are one atom, so that Σ2u is still 2·Σu.
-        pivot = max(terms, key=lambda term: round(abs(term), 20))
-        return pivot * self._atom(tuple(round(term / pivot, 15) for term in terms))
+        if self.whole_sums:
+            # Sums whose terms are in proportion are one atom, so that Σ2u is still 2·Σu.
+            pivot = max(terms, key=lambda term: round(abs(term), 20))
+            shape = tuple(round(term / pivot, 15) for term in terms) if round(pivot, 20) else (1,)
+            if set(shape) != {1}:
+                return pivot * self._atom(shape)
+        return operate("sum", [terms])
 
     def _atom(self, key: Hashable) -> Decimal:
         if key not in self.atoms:

@@ -1,5 +1,6 @@
 """Small pieces of prose about quantities, in the data's own words."""
 
+import re
 from decimal import Decimal
 
 from tutor.algebra.figures import shown
@@ -8,6 +9,7 @@ from tutor.data.study import Study
 from tutor.documents.model import Block, Heading, Paragraph
 from tutor.stats.graph.quantity import Y_PER_X, Quantity
 
+_PLURAL = re.compile("^(second|minute|hour|day|week|month|year|degree|gram|metre|meter)s$")
 AGREED = Paragraph("✓ SciPy, working separately, agrees with every value.", "good")
 
 
@@ -26,7 +28,7 @@ def unit_of(quantity: Quantity, study: Study) -> str:
     if quantity.name.endswith("_original"):
         return study.y.unit
     if quantity.unit == Y_PER_X:
-        per = (study.x.singular or x) if x else f"unit of {study.x.label}"
+        per = (study.x.singular or _PLURAL.sub(r"\1", x)) if x else f"unit of {study.x.label}"
         return f"{y} per {per}".strip() if x or y else ""
     parts = [(unit, power) for unit, power in zip((x, y), quantity.unit, strict=True) if power]
     if not all(unit for unit, _ in parts):

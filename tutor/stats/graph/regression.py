@@ -51,7 +51,7 @@ LINE = [
             Slip(
                 "a-gave-slope",
                 "b",
-                "That is the slope. One slide calls the intercept b, but here the line is a + bX.",
+                "That is the slope. Some books call the intercept b, but here the line is a + bX.",
             ),
         ),
     ),
