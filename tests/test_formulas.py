@@ -167,7 +167,7 @@ def test_a_false_line_gets_a_counter_example():
 
 def test_a_wrong_derivative_is_pointed_out_though_both_sides_are_zero():
     _, said = replies("slope", "dQ/db = -2*sum(y - a - b*x)", "dQ/db = -2*sum(x*(y - a - b*x))")
-    assert "not the derivative" in said[0]
+    assert "not the derivative" in said[0] and "✓" not in said[0]
     assert "not the derivative" not in said[1]
 
 

@@ -129,9 +129,9 @@ class Proof:
         self._subject = as_ascii(line.sides[0])
         remarks = [remark for pair in equations(line) for remark in self._credit(pair)]
         if misdifferentiated(line):
-            remarks.append(
-                "Both sides are 0 at the minimum, but that is not the derivative. Check it."
-            )
+            warning = "Both sides are 0 at the minimum, but that is not the derivative."
+            lines = [f"Careful: {reading}", f"{warning} Check its sign and its factors."]
+            return [Paragraph("\n".join([*lines, *dict.fromkeys(remarks)]), "bad")]
         return [Paragraph("\n".join([f"✓ {reading}", *dict.fromkeys(remarks)]), "good")]
 
     def _credit(self, pair: Equation) -> list[str]:

@@ -32,7 +32,7 @@ FIGURES = {
     "r": "", "slope": "b b1 m", "intercept": "a b0",
     "ss_total": "sst sstot", "ss_regression": "ssreg", "ss_residual": "ssres sse rss",
     "ms_residual": "msres mse", "residual_sd": "s", "se_slope": "seb", "r_squared": "r2",
-    "ms_regression": "msreg", "f": "",
+    "ms_regression": "msreg", "f": "", "t_slope": "t tb tr",
     "sum_d2": "sumdd", "rank_sxx": "suu", "rank_syy": "svv", "rank_sxy": "suv",
 }  # fmt: skip
 _FIGURE_NAMES = {

@@ -7,6 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
+import numpy as np
+
 from tutor.data.sources import Sample, Summary
 from tutor.data.study import Study, Variable
 from tutor.errors import Unreadable
@@ -98,32 +100,35 @@ def grade(record: Record, responses: Sequence[Response]) -> list[Script]:
             parts = [part for question in version.questions for part in question.parts]
             typed = (script.response.answers[part.label] for part in parts)
             script.parts += map(Marked, parts, typed, marks)
-            if other := _likelier_version(script, record.versions):
-                script.doubts.append(f"The answers fit version {other} better. Check the paper.")
+    _doubt_versions([script for _, script in marked], record.versions)
     return scripts
 
 
-def _likelier_version(script: Script, versions: Sequence[Version]) -> int | None:
+def _doubt_versions(scripts: Sequence[Script], versions: Sequence[Version]) -> None:
     """A mistyped version would otherwise fail a good student without a word."""
-    numeric = [each for each in script.parts if each.part.accept and each.typed]
-    if 2 * sum(
-        each.mark.credit and each.mark.verdict != "follow_through" for each in numeric
-    ) >= len(numeric):
-        return None
-    values = {}
-    for each in numeric:
-        with suppress(Unreadable):
-            values[each.part.label] = float(_number(each.typed).value)
+    ranges = {
+        v.version: [p.accept for q in v.questions for p in q.parts if p.accept] for v in versions
+    }
+    low, high = np.reshape(
+        [*ranges.values()], (len(ranges), len(ranges[versions[0].version]), 2)
+    ).transpose(2, 0, 1)
+    for script in scripts:
+        numeric = [each for each in script.parts if each.part.accept]
+        own = sum(each.mark.verdict in ("correct", "rounded_early") for each in numeric)
+        answered = sum(bool(each.typed) for each in numeric)
+        if 2 * own < answered:
+            values = np.array([_value(each.typed) for each in numeric])
+            fits = ((low <= values) & (values <= high)).sum(axis=1)
+            # Among many versions, one will fit an answer or two by chance.
+            if fits.max() >= max(own + 2, answered / 2):
+                other = [*ranges][fits.argmax()]
+                script.doubts.append(f"The answers fit version {other} better. Check the paper.")
 
-    def fitting(version: Version) -> int:
-        ranges = {p.label: p.accept for q in version.questions for p in q.parts if p.accept}
-        return sum(ranges[label][0] <= v <= ranges[label][1] for label, v in values.items())
 
-    fits = {version.version: fitting(version) for version in versions}
-    best = max(fits, key=fits.__getitem__)
-    # Among many versions, one will fit an answer or two by chance.
-    is_clear = fits[best] >= max(fits[script.version or best] + 2, len(values) / 2)
-    return best if is_clear else None
+def _value(typed: str) -> float:
+    with suppress(Unreadable):
+        return float(_number(typed).value)
+    return np.nan
 
 
 def _pile(pile: Sequence[tuple[Version, Script]]) -> list[list[Mark]]:

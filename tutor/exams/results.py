@@ -118,7 +118,8 @@ def _report(record: Record, scripts: Sequence[Script]) -> Document:
             Paragraph("Correct these in the sheet and grade again, or mark them in the gradebook."),
             Table(("Line", "Student", "Why"), tuple(doubts), numeric=False),
         ]
-    marked = [script.parts for script in scripts if script.parts]
+    # A row that is in doubt as a whole, such as one with the wrong version, would mislead.
+    marked = [script.parts for script in scripts if script.parts and not script.doubts]
     columns = [
         [each for each in column if each.score is not None] for column in zip(*marked, strict=True)
     ]

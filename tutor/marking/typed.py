@@ -118,7 +118,12 @@ def _expression(text: str) -> Expr:
     # Within arithmetic, 2 x 10^-8 is one number too, so that 1/2 x 10^-8 is not misread.
     text = re.sub(r"(?i)(?<=[\d.]) ?x ?10\^\(?([-+]?\d+)(?<=\d)(?![\d.)])", r"e\1", text)
     text = re.sub(r"(?i)(?<=[\d.]) e ?([-+]?) ?(?=\d)", r"e\1", text)
-    text = re.sub(r"(?i)(?<=[\d.)]) ?x ?(?=[-\d.(√]|\w+\()", "*", text)
+    # An x is a times sign, except in the equation of a line: 0.41x - 3.2.
+    text = re.sub(r"(?i)(?<=[\d.)])( ?x ?(?=[\d.(√]|\w+\()| x (?=-[\d.]))", "*", text)
+    if line := re.search(r"(?i)(?<=[\d.*]) ?x( ?[-+]|$)", text):
+        raise Unreadable(
+            "That looks like a whole line. Give the one number asked for.", text, line.start()
+        )
     return parse(text, _VOCABULARY)
 
 

@@ -24,6 +24,7 @@ _REMEDIES = {
     "sxx": "sxx (or sd_x)",
     "syy": "syy (or sd_y)",
     "sxy": "sxy (or r)",
+    "slope": "slope (for its sign)",
     "null": "a slope to test against (--null)",
     "at": "a value of X (--at)",
     "observed": "an observed Y (--observed)",
@@ -109,7 +110,9 @@ def stand_ins(values: Values) -> Iterator[Values]:
 
 def _plausible_r(values: Values) -> Decimal:
     signs = [
-        each for name in ("slope", "sxy", "covariance") if (each := values.get(name)) is not None
+        each
+        for name in ("slope", "sxy", "covariance", "t_slope")
+        if (each := values.get(name)) is not None
     ]
     if 0 in signs:
         return Decimal(0)
@@ -126,7 +129,10 @@ def lacking(values: Values, name: str) -> str:
     if name not in everything and name not in MOMENTS:
         return "the rows themselves"
     chosen = [each for each in choices if each in needed(everything, [name])]
-    absent = [each for each in MOMENTS if each not in values]
+    # Once R² is known, only the direction of the line may be wanting.
+    unsigned = "r_squared" in values and "r" not in values
+    signs = ["slope"] * (unsigned and "r" in needed(everything, [name]))
+    absent = [each for each in (*signs, *MOMENTS) if each not in values]
     extra = next(
         extra
         for size in range(len(absent) + 1)

@@ -10,7 +10,7 @@ LINE = [
         "the change in Y for each unit of X",
         "Sxy/Sxx",
         routes=("r*sy/sx", "r*(sy/sx)", "cov/sx^2", "r*sqrt(Syy/Sxx)"),
-        rearranged=("(ybar - a)/xbar",),
+        rearranged=("(ybar - a)/xbar", "t_b*SE_b"),
         unit=Y_PER_X,
         aliases="m b1",
         why="slope",
