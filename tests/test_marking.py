@@ -255,6 +255,12 @@ def test_a_tight_fit_does_not_excuse_a_wrong_subtraction_on_the_screen(typed):
     assert "674.17" not in said.out and "0 of 1 right" in said.prose
 
 
+def test_a_right_earlier_answer_may_be_carried_into_a_tight_subtraction():
+    tight = tutor.Summary(n=12, sxx=572.3, syy=37656.67, sxy=4600.553)
+    mark = tutor.mark(tight, "ss_residual", "656.67", given={"ss_regression": "3.70e4"})
+    assert mark.verdict in CREDIT
+
+
 def test_an_impossible_answer_is_told_its_bounds():
     assert "from −1 to 1" in tutor.mark(LIONS, "r", "1.2").message
     assert "from 0 to 1" in tutor.mark(LIONS, "p_slope", "2.96").message

@@ -17,7 +17,7 @@ from tutor.marking.fits import (
     within_magnified_rounding,
     worth_naming,
 )
-from tutor.marking.reach import Detour, Reach
+from tutor.marking.reach import FILLED, Detour, Reach
 from tutor.marking.replies import BARE_PERCENT, CARRY_MORE, MORE_DIGITS, WRONG_SIGN, slip_mark
 from tutor.marking.typed import Answer, Bracket, read_answer
 from tutor.marking.verdict import Mark
@@ -145,8 +145,18 @@ class Marker:
         return bool(exact) and abs(answer.value - exact) <= Answer(exact, 4).slack
 
     def _following(self, name: str, earlier: Mapping[str, Answer]) -> list[Detour]:
-        values = {each: float(answer.value) for each, answer in earlier.items()}
-        return self.reach(name).following(values) if values else []
+        def is_exact(each: str, answer: Answer) -> bool:
+            exact = self.analysis.values.get(each) or Decimal(0)
+            return answer.figures > 2 and significant(exact, answer.figures) == answer.value
+
+        # An honest range without gaps already holds whatever follows from right answers alone.
+        reach = self.reach(name)
+        is_filled = all(
+            abs(end - reach.exact) <= FILLED * abs(reach.exact) for end in reach.honest[3].span
+        )
+        if not earlier or (is_filled and all(is_exact(*pair) for pair in earlier.items())):
+            return []
+        return reach.following({each: float(answer.value) for each, answer in earlier.items()})
 
     def _general_slips(self, name: str, answer: Answer) -> list[Slip]:
         honest = self.reach(name).honest[3]

@@ -107,7 +107,7 @@ def _figures(expr: Expr) -> int:
 
 def _expression(text: str) -> Expr:
     # Most answers are plain decimals, and a class's worth of them need not wait for the parser.
-    if re.fullmatch(r"[0-9]{1,15}\.[0-9]{1,15}", text):
+    if re.fullmatch(r"-?[0-9]{1,15}(\.[0-9]{1,15})?(e[-+]?[0-9]{1,2})?", text):
         return Number(Decimal(text))
     text = _decimal_points(text.replace("\\times", "x").replace("\\cdot", "*").strip("$ "))
     if doubt := re.fullmatch(rf"-?{_DIGITS} ?(\* ?10 ?-|e\^-?) ?\d+", text):
