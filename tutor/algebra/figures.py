@@ -37,6 +37,7 @@ def written(figure: Decimal) -> str:
     return f"{figure:f}"
 
 
-def shown(value: Decimal, digits: int = 5) -> str:
-    """A value for a sentence or a table."""
-    return written(rounded(value, digits)).replace("-", "−", value < 0)
+def shown(value: Decimal | float, digits: int = 5) -> str:
+    """A value for a sentence or a table. A float counts as the decimal that was typed for it."""
+    exact = value if isinstance(value, Decimal) else Decimal(repr(float(value)))
+    return written(rounded(exact, digits)).replace("-", "−", exact < 0)

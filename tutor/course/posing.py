@@ -19,13 +19,12 @@ from tutor.course.prose import filled, holds, paragraphs
 from tutor.course.questions import NumberQuestion, Option, Worksheet
 from tutor.course.variants import Population, clearest
 from tutor.data.catalogue import load
-from tutor.data.sources import FIGURES, Sample, Source, Summary
+from tutor.data.sources import FIGURES, MOMENTS, Sample, Source, Summary
 from tutor.data.study import Study, Variable
 from tutor.documents.model import Document, Paragraph, Plot
 from tutor.errors import InputError, nearest
 from tutor.stats.analysis import Analysis
 from tutor.stats.pictures import axis_label
-from tutor.stats.summaries import MOMENTS
 from tutor.stats.wording import listed
 
 T = TypeVar("T")

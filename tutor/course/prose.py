@@ -27,7 +27,7 @@ def _words(study: Study) -> dict[str, str]:
     for axis, variable in (("x", study.x), ("y", study.y)):
         words[f"{axis}_unit"] = variable.fitted_unit or "units"
         for end, value in zip(("low", "high"), variable.span or (), strict=False):
-            words[f"{axis}_{end}"] = shown(Decimal(repr(value)), 6)
+            words[f"{axis}_{end}"] = shown(value, 6)
     return words
 
 

@@ -11,7 +11,7 @@ from tutor.algebra.arithmetic import Undefined, evaluate
 from tutor.algebra.figures import rounded, shown
 from tutor.algebra.grammar import ARITY
 from tutor.algebra.tree import Relation, Symbol, equation, uses
-from tutor.data.sources import Sample
+from tutor.data.sources import MOMENTS, Sample
 from tutor.documents.model import Block, Document, Math, Paragraph, Table
 from tutor.marking.formulas import mark_formula
 from tutor.marking.numbers import Marker
@@ -22,7 +22,6 @@ from tutor.stats.derivation import derive
 from tutor.stats.graph import Formula, Graph, needed
 from tutor.stats.ranking import RANK_SUMS
 from tutor.stats.solution import given_figures
-from tutor.stats.summaries import MOMENTS
 from tutor.stats.wording import capitalised, label, listed, unit_of
 from tutor.stats.working import Step, work
 

@@ -15,13 +15,12 @@ from tutor.data.fetch import download, is_address
 from tutor.data.files import measurements, read_records
 from tutor.data.layout import find_table
 from tutor.data.records import Records
-from tutor.data.sources import Floats, Sample
+from tutor.data.sources import MOMENTS, Floats, Sample
 from tutor.data.store import NAME, added_names, forget, keep
 from tutor.data.table import Table
 from tutor.data.transforms import TRANSFORMS
 from tutor.errors import InputError, nearest
 
-_FIGURES = ("n", "mean_x", "mean_y", "sxx", "syy", "sxy")
 # Rows that agree this closely give the summary's results, to every figure that is shown.
 _TOLERANCE = 1e-7
 
@@ -144,7 +143,7 @@ def _as_y(x: Column, y: Column, entry: Example) -> Column | None:
 def _differences(x: Floats, y: Floats, published: dict[str, int | float]) -> dict[str, float]:
     """The figures of these rows that are not the published ones."""
     (sxx, sxy), (_, syy) = np.cov(x, y) * (len(x) - 1)
-    figures = zip(_FIGURES, (len(x), x.mean(), y.mean(), sxx, syy, sxy), strict=True)
+    figures = zip(MOMENTS, (len(x), x.mean(), y.mean(), sxx, syy, sxy), strict=True)
     return {
         name: float(value)
         for name, value in figures

@@ -22,6 +22,8 @@ MAX_N = 1_000_000_000
 # Within this size, products of sums of squares stay inside a calculator's range.
 LARGEST = 1e50
 
+# The six figures that fix a fit.
+MOMENTS = ("n", "mean_x", "mean_y", "sxx", "syy", "sxy")
 # What a summary may give, with other spellings. Where figures overlap, earlier ones are trusted.
 FIGURES = {
     "n": "", "df": "dfres dfresidual",

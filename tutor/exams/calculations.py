@@ -12,7 +12,7 @@ import numpy as np
 from tutor.algebra.figures import shown, significant
 from tutor.course.variants import Population
 from tutor.data.catalogue import built_in_names, load
-from tutor.data.sources import FIGURES, Sample, Source, Summary
+from tutor.data.sources import FIGURES, MOMENTS, Sample, Source, Summary
 from tutor.data.transforms import TRANSFORMS
 from tutor.documents.model import Block, Document, Paragraph, Plot, Table
 from tutor.errors import InputError
@@ -26,7 +26,6 @@ from tutor.stats.graph import needed
 from tutor.stats.graph.ranks import RANKED
 from tutor.stats.pictures import axis_label, layer, picture
 from tutor.stats.solution import given_figures, questions
-from tutor.stats.summaries import MOMENTS
 from tutor.stats.wording import percent
 
 # The figures to which a simulated summary is printed, and a real one.
@@ -269,7 +268,7 @@ class Sums(Draft):
 def _rows(sample: Sample, across: int = 8) -> list[Table]:
     """As recorded, and across the page."""
     lines = [
-        [name, *(shown(Decimal(repr(value)), 15) for value in column.tolist())]
+        [name, *(shown(value, 15) for value in column.tolist())]
         for name, column in (
             (sample.study.x.name, sample.raw_x),
             (sample.study.y.name, sample.raw_y),

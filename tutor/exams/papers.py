@@ -1,7 +1,6 @@
 """A version's paper, and its key. Nothing that goes on a paper is read from a `Part`'s key."""
 
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 
 from tutor.algebra.arithmetic import FLOATING
 from tutor.algebra.figures import shown
@@ -39,7 +38,7 @@ def marks(count: int) -> str:
 
 
 def figure(value: float | str, digits: int = 5) -> str:
-    return value if isinstance(value, str) else shown(Decimal(repr(value)), digits)
+    return value if isinstance(value, str) else shown(value, digits)
 
 
 def answer(part: Part) -> str:

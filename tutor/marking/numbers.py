@@ -224,17 +224,13 @@ class Marker:
         general: Iterable[Slip] = (),
         answer: Answer | None = None,
     ) -> Mark:
-        fits = [(each.slip, each.at) for each in detours if each.slip]
-        own = [fit for fit in fits if fit[1] == name]
-        if (
-            fits := own
-            + [(slip, name) for slip in general]
-            + [fit for fit in fits if fit not in own]
-        ):
+        own = [(each.slip, name) for each in detours if each.slip and each.at == name]
+        upstream = [(each.slip, each.at) for each in detours if each.slip and each.at != name]
+        if fits := [*own, *((slip, name) for slip in general), *upstream]:
             return slip_mark(self.analysis.graph, name, fits)
         exact, bounds = self.analysis[name], self.analysis.graph[name].bounds
         if answer and bounds and not bounds[0] <= answer.value <= bounds[1]:
-            low, high = (shown(Decimal(end)) for end in bounds)
+            low, high = map(shown, bounds)
             return Mark("wrong", f"Not yet. This quantity always lies from {low} to {high}.")
         if answer and abs(answer.value - exact) < abs(exact) / 50:
             return Mark("wrong", "Not yet, but close. Check each figure, and carry at least four.")

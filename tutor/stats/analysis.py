@@ -9,7 +9,7 @@ import numpy as np
 
 from tutor.algebra.arithmetic import Value, precisely
 from tutor.algebra.figures import shown
-from tutor.data.sources import Sample, Source, Summary, number
+from tutor.data.sources import MOMENTS, Sample, Source, Summary, number
 from tutor.data.study import Variable
 from tutor.data.transforms import TRANSFORMS
 from tutor.errors import Disagreement, InputError
@@ -18,7 +18,7 @@ from tutor.stats.graph import graph
 from tutor.stats.graph.quantity import CHOICES
 from tutor.stats.graph.ranks import RANKED
 from tutor.stats.ranking import rank_sums, rank_tests
-from tutor.stats.summaries import MOMENTS, check_possible, independent, lacking, stand_ins
+from tutor.stats.summaries import check_possible, independent, lacking, stand_ins
 from tutor.stats.values import NoValue, Values
 from tutor.stats.wording import listed
 

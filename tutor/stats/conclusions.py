@@ -93,7 +93,7 @@ class Conclusions:
         x = self.analysis.study.x
         if not x.span or x.span[0] <= float(value) <= x.span[1]:
             return ""
-        low, high = (shown(Decimal(repr(end)), 15) for end in x.span)
+        low, high = (shown(end, 15) for end in x.span)
         return (
             f"The data run from {x.name} = {low} to {high} only, so {what} is an extrapolation: "
             "nothing has tested the line there."

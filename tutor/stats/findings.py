@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from decimal import Decimal
 from typing import Any
 
 from tutor.algebra.figures import shown
@@ -31,7 +30,7 @@ class Findings(Report):
 
 
 def figure(value: float, digits: int) -> str:
-    return shown(Decimal(repr(float(value))), digits)
+    return shown(float(value), digits)
 
 
 def numbered(rows: list[int]) -> str:

@@ -5,7 +5,7 @@ from decimal import Decimal
 from itertools import combinations, permutations
 
 from tutor.algebra.figures import shown
-from tutor.data.sources import constant
+from tutor.data.sources import MOMENTS, constant
 from tutor.errors import InputError
 from tutor.stats.graph import Graph, needed
 from tutor.stats.graph.quantity import CHOICES
@@ -14,7 +14,6 @@ from tutor.stats.values import Values
 from tutor.stats.wording import listed
 
 Figures = Mapping[str, Decimal]
-MOMENTS = ("n", "mean_x", "mean_y", "sxx", "syy", "sxy")
 
 # What to suggest when something is out of reach.
 _REMEDIES = {

@@ -106,7 +106,7 @@ def ranking(analysis: Analysis, sample: Sample) -> Iterator[Block]:
 
 
 def _as_typed(column: Floats) -> list[str]:
-    return [shown(Decimal(repr(value)), 17) for value in column.tolist()]
+    return [shown(value, 17) for value in column.tolist()]
 
 
 def _ties(analysis: Analysis, sample: Sample) -> str:
