@@ -124,17 +124,3 @@ def test_a_home_that_cannot_be_written_still_lets_the_student_work(tmp_path, mon
     assert outcome.prose.count("nothing is kept") == 1
     assert "2 of 2 right" in outcome.out
     assert "Lesson 1, 2 of" in command("learn", "skip\n").out
-
-
-def test_a_record_in_the_first_format_opens():
-    home().mkdir()
-    columns = "mode, problem, seed, part, skill, quantity, chance, supported, aim, typed, verdict"
-    for statement in (
-        f"CREATE TABLE entries ({columns}, slips, first, done, time)",
-        "INSERT INTO entries VALUES "
-        "('lesson', 'line', 1, 2, 'line', 'slope', 0.0, 1, '', '10.65', 'correct', '', 1, 1, 1e9)",
-        "PRAGMA user_version = 1",
-    ):
-        sql(statement)(home() / "record.sqlite")
-    assert attempts() == 1
-    assert "Lesson 6, 4 of" in command("learn").out

@@ -136,7 +136,7 @@ def test_refusals(line, message):
     assert not (home() / "data").exists()
 
 
-def test_the_first_stored_format_still_opens():
+def test_stored_data_that_are_newer_or_damaged_are_refused():
     columns = [
         {"name": name, "unit": "mm", "remark": "", "values": values}
         for name, values in (("a", [1.0, 2.0, 3.0, 4.0]), ("b", [2.0, None, 5.0, 6.5]))

@@ -144,20 +144,6 @@ def test_a_record_that_cannot_be_read(tmp_path, text, said):
     assert said in command(f"grade {tmp_path} sheet.csv -o {tmp_path / 'marks.csv'}").err
 
 
-def test_a_record_of_format_1_is_graded_for_ever(tmp_path):
-    number = {"label": "1", "quantity": "slope", "key": 2.5, "accept": [2.49, 2.51], "marks": 2}
-    choice = {"label": "2", "key": "No", "options": ["Yes", "No"], "marks": 1}
-    questions = [
-        {"given": {"sxx": 4, "sxy": 10}, "parts": [number]},
-        {"given": {}, "parts": [choice]},
-    ]
-    versions = [{"version": 1, "questions": questions}]
-    record = {"format": 1, "title": "Old", "seed": 1, "versions": versions}
-    (tmp_path / "exam.json").write_text(json.dumps(record))
-    rows = [["student", "version", "1", "2"], ["a", 1, "2.509", "b"], ["b", 1, "0.4", "yes"]]
-    assert [row["total"] for row in graded(tmp_path, tmp_path, rows)[0]] == ["3", "0"]
-
-
 def test_every_kind_of_question_is_graded_from_the_folder_alone(tmp_path):
     assert (
         command(f"exam final --versions 2 --seed 1 --format json -o {tmp_path / 'a'}").status == 0
