@@ -122,7 +122,7 @@ def test_text_stays_text(form):
 def test_text_stays_text_for_typst():
     import typst
 
-    from tutor.documents.pdf import Typst
+    from tutor.documents.formats.pdf import Typst
 
     assert written(AWKWARD, "pdf").startswith(b"%PDF")
     for text in TEXTS:

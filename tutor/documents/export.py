@@ -1,60 +1,35 @@
 """From a document to the files of any format, and from there safely on to the disk."""
 
 import re
-from base64 import b64encode
-from collections.abc import Callable, Mapping
-from functools import partial
+from collections.abc import Mapping
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tutor.documents.html import Html
-from tutor.documents.latex import LaTeX
-from tutor.documents.markdown import Markdown
 from tutor.documents.model import Document, Plot
+from tutor.documents.writer import Format, draw
 from tutor.errors import InputError
 
 Files = dict[str, bytes]
-_NEEDS = {"pdf": "typst", "docx": "pypandoc"}
+
+
+def format_of(form: str) -> Format:
+    found: Format = import_module(f"tutor.documents.formats.{form}").FORMAT
+    return found
 
 
 def require(form: str) -> None:
-    if form in _NEEDS and not find_spec(_NEEDS[form]):
+    if (needs := format_of(form).needs) and not find_spec(needs):
         raise InputError(
             f"The {form} format needs the extra `export`. In the folder of the tutor's source, "
             'run: pip install ".[export]"'
         )
 
 
-def draw(plot: Plot, kind: str = "png") -> bytes:
-    from tutor.documents.images import image
-
-    return image(plot, "svg" if kind == "svg" else "png")
-
-
-def embedded(plot: Plot, kind: str = "png") -> str:
-    media = "svg+xml" if kind == "svg" else kind
-    return f"data:image/{media};base64,{b64encode(draw(plot, kind)).decode()}"
-
-
-def as_text(document: Document, form: str, beside: Callable[[Plot], str]) -> str:
-    """HTML holds its own figures. Markdown and LaTeX point to the files that `beside` names."""
-    if form == "html":
-        return Html(partial(embedded, kind="svg")).page(document)
-    return LaTeX(beside).page(document) if form == "tex" else Markdown(beside)(document)
-
-
 def files(document: Document, form: str, name: str) -> Files:
     """The named file, and any figures that go beside it."""
     require(form)
-    if form == "pdf":
-        from tutor.documents.pdf import pdf
-
-        return {name: pdf(document, draw)}
-    if form == "docx":
-        from tutor.documents.word import word
-
-        return {name: word(document, embedded)}
     figures: Files = {}
     stem = re.sub(r"[^\w-]", "-", Path(name).stem)
 
@@ -62,8 +37,8 @@ def files(document: Document, form: str, name: str) -> Files:
         figures[address := f"{stem}-figure-{len(figures) + 1}.png"] = draw(plot)
         return address
 
-    text = as_text(document, form, beside)
-    return figures | {name: f"{text}\n".encode()}
+    content = format_of(form).write(document, beside)
+    return figures | {name: f"{content}\n".encode() if isinstance(content, str) else content}
 
 
 def save(folder: Path, contents: Mapping[str, bytes]) -> None:

@@ -26,9 +26,10 @@ class Report(ABC):
 
     def to_markdown(self) -> str:
         """With its figures inside it."""
-        from tutor.documents.export import as_text, embedded
+        from tutor.documents.formats.md import Markdown
+        from tutor.documents.writer import embedded
 
-        return as_text(self.document(), "md", embedded)
+        return Markdown(embedded)(self.document())
 
     def save(self, path: str | PathLike[str], form: str | None = None) -> None:
         """Write a file in the format of its ending, such as handout.pdf."""

@@ -1,12 +1,49 @@
 """What the writers of typeset formats share."""
 
 from abc import ABC, abstractmethod
+from base64 import b64encode
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
 from tutor.algebra.spelling import visible
-from tutor.documents.model import Block, Figures, Heading, Item, Math, Paragraph, Plot, Table
+from tutor.documents.model import (
+    Block,
+    Document,
+    Figures,
+    Heading,
+    Item,
+    Math,
+    Paragraph,
+    Plot,
+    Table,
+)
+
+# Draws a plot, and returns its address. Without one, the plot's title stands in for it.
+Picture = Callable[[Plot], str]
+
+
+@dataclass(frozen=True)
+class Format:
+    """`write` is handed a `Picture`, which it may use for figures that it does not hold itself."""
+
+    write: Callable[[Document, Picture], str | bytes]
+    is_text: bool = True
+    # Whether a figure's address may be the figure itself, for output that has no folder.
+    embeds: bool = True
+    # A module of the extra `export`.
+    needs: str = ""
+
+
+def draw(plot: Plot, kind: str = "png") -> bytes:
+    from tutor.documents.images import image
+
+    return image(plot, "svg" if kind == "svg" else "png")
+
+
+def embedded(plot: Plot, kind: str = "png") -> str:
+    media = "svg+xml" if kind == "svg" else kind
+    return f"data:image/{media};base64,{b64encode(draw(plot, kind)).decode()}"
 
 
 def no_picture(_: Plot) -> str:
@@ -17,8 +54,7 @@ def no_picture(_: Plot) -> str:
 class Writer(ABC):
     """Every string of a document passes through `escape`, so that text stays text."""
 
-    # Draws a plot, and returns its address. Without one, the plot's title stands in for it.
-    picture: Callable[[Plot], str] = no_picture
+    picture: Picture = no_picture
 
     def __call__(self, document: Iterable[Block]) -> str:
         blocks = [*document]

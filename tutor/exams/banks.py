@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from hashlib import sha256
 
-from tutor.documents.export import draw
-from tutor.documents.html import Fragment
+from tutor.documents.formats.html import Fragment
 from tutor.documents.model import Document, Paragraph, Plot
+from tutor.documents.writer import draw
 from tutor.exams.drafts import Answered, Drawn
 from tutor.exams.papers import CARRY_FOUR, unit
 

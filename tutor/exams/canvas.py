@@ -14,7 +14,7 @@ from html import escape
 from itertools import count
 
 from tutor.algebra.spelling import visible
-from tutor.documents.html import Fragment
+from tutor.documents.formats.html import Fragment
 from tutor.documents.model import Document, Paragraph
 from tutor.exams.banks import Pictures, advice, as_html, asking, centre_and_margin, plain
 from tutor.exams.drafts import Answered, Drawn

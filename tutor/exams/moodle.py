@@ -7,7 +7,7 @@ from functools import lru_cache
 from html import escape
 
 from tutor.algebra.spelling import visible
-from tutor.documents.html import Fragment
+from tutor.documents.formats.html import Fragment
 from tutor.documents.model import Document, Paragraph
 from tutor.exams.banks import Pictures, advice, as_html, asking, centre_and_margin, plain
 from tutor.exams.drafts import Answered, Drawn

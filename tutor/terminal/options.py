@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from tutor.documents import FORMATS
+from tutor.documents import FORMATS, PAGES
 from tutor.errors import InputError
 
 if TYPE_CHECKING:
@@ -140,24 +140,27 @@ def deliver(
         if source and output.exists() and Path(source).exists() and output.samefile(source):
             raise InputError(f"{output} is the data file. Choose another name for the output.")
         report.save(output, form)
-    elif form in ("pdf", "docx"):
-        raise InputError(f"A {form} document needs a file. Add -o handout.{form}")
     elif form == "json":
         click.echo(writer().spell(report.to_json()))
-    elif form in ("md", "html", "tex"):
+    elif form and form in PAGES:
         _print_source(report, form)
     else:
         show(report.document())
 
 
 def _print_source(report: "Report", form: str) -> None:
-    from tutor.documents.export import as_text, embedded
+    from tutor.documents.export import format_of
+    from tutor.documents.writer import embedded
     from tutor.terminal.screen import writer
 
     def left_out(_: object) -> str:
         click.echo("A figure is left out. Add -o FILE to have it written too.", err=True)
         return ""
 
-    on_screen = sys.stdout.isatty()
-    text = as_text(report.document(), form, left_out if on_screen or form == "tex" else embedded)
+    kind, on_screen = format_of(form), sys.stdout.isatty()
+    if not kind.is_text:
+        raise InputError(f"A {form} document needs a file. Add -o handout.{form}")
+    text = str(
+        kind.write(report.document(), left_out if on_screen or not kind.embeds else embedded)
+    )
     click.echo(writer().spell(text) if on_screen else text.encode())

@@ -8,11 +8,11 @@ from typing import TypeVar
 
 import click
 
+from tutor.documents import PAGES
 from tutor.errors import InputError
 
 T = TypeVar("T")
 MAX_VERSIONS = 1000
-_PAGES = ("pdf", "docx", "html", "tex", "md")
 _LISTED = 20
 
 
@@ -71,7 +71,7 @@ def _kept(aside: Path | None) -> str:
 @click.option(
     "--format",
     "form",
-    type=click.Choice([*_PAGES, "moodle", "canvas", "json"], case_sensitive=False),
+    type=click.Choice([*PAGES, "moodle", "canvas", "json"], case_sensitive=False),
     default=["pdf"],
     show_default=True,
     multiple=True,
@@ -101,7 +101,8 @@ def exam(
 
     contents = read_spec(path := _find_spec(spec))
     contents = replace(contents, **{name: True for name, wanted in extras.items() if wanted})
-    require(form)
+    if form in PAGES:
+        require(form)
     taken(output := output.expanduser(), NAMES, force)
     if seed and seed >= 2**63:
         raise InputError("The seed is too long. Give one of 18 digits at most.")
@@ -131,7 +132,7 @@ def exam(
 @click.option(
     "--format",
     "form",
-    type=click.Choice(_PAGES, case_sensitive=False),
+    type=click.Choice(PAGES, case_sensitive=False),
     default="html",
     show_default=True,
     help="For the feedback and the report.",

@@ -4,9 +4,9 @@ import re
 import textwrap
 
 from tutor.algebra.printing import as_latex
-from tutor.documents.latex import aligned
+from tutor.documents.formats.tex import aligned
 from tutor.documents.model import Figures, Heading, Item, Math, Plot, Table
-from tutor.documents.writer import Writer, label
+from tutor.documents.writer import Format, Writer, label
 
 # As entities: after a backslash, MathJax would take a bracket for the start of a formula.
 _ENTITIES = str.maketrans(
@@ -51,3 +51,6 @@ class Markdown(Writer):
 
     def image(self, plot: Plot, address: str) -> str:
         return f"![{self.text(plot.title)}]({address})"
+
+
+FORMAT = Format(lambda document, picture: Markdown(picture)(document))

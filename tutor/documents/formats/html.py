@@ -5,10 +5,10 @@ from html import escape
 
 from tutor.algebra.printing import as_latex
 from tutor.algebra.tree import Relation
-from tutor.documents.latex import aligned
+from tutor.documents.formats.tex import aligned
 from tutor.documents.maths import as_mathml, rows
 from tutor.documents.model import Document, Figures, Heading, Item, Math, Plot, Table
-from tutor.documents.writer import Writer, label, title_of
+from tutor.documents.writer import Format, Writer, embedded, label, title_of
 
 _STYLE = """
 body { font: 1.05rem/1.45 Georgia, serif; max-width: 46rem; margin: 2rem auto; padding: 0 1rem }
@@ -120,3 +120,6 @@ class Fragment(Html):
         return rf"<p>\(\displaystyle {escape(aligned(math))}\)</p>" + (
             f"<p>(in {self.text(math.unit)})</p>" * bool(math.unit)
         )
+
+
+FORMAT = Format(lambda document, _: Html(lambda plot: embedded(plot, "svg")).page(document))

@@ -9,7 +9,7 @@ from tutor.algebra.spelling import GREEK
 from tutor.documents.maths import rows
 from tutor.documents.model import Document, Figures, Heading, Item, Math, Plot, Table
 from tutor.documents.text import in_ascii
-from tutor.documents.writer import Writer, label
+from tutor.documents.writer import Format, Writer, label
 
 _PREAMBLE = r"""\documentclass[11pt,a4paper,fleqn]{article}
 \usepackage{iftex}
@@ -116,3 +116,6 @@ class LaTeX(Writer):
 
     def image(self, plot: Plot, address: str) -> str:
         return rf"\includegraphics[width={11 if plot.title else 8.5}cm]{{{address}}}"
+
+
+FORMAT = Format(lambda document, picture: LaTeX(picture).page(document), embeds=False)

@@ -4,14 +4,14 @@ import io
 import re
 import subprocess
 import zipfile
-from collections.abc import Callable
 from html import escape
 
 from tutor.algebra.printing import as_latex, as_unicode
 from tutor.algebra.spelling import visible
-from tutor.documents.markdown import Markdown
+from tutor.documents.formats.md import Markdown
 from tutor.documents.maths import rows
 from tutor.documents.model import Document, Heading, Item, Math, Plot, Table
+from tutor.documents.writer import Format, Picture, embedded
 from tutor.errors import TutorError
 
 _READER = "commonmark+pipe_tables+tex_math_dollars+raw_attribute+attributes"
@@ -114,12 +114,12 @@ class _ForWord(Markdown):
         return super().image(plot, address) + f"{{width={11 if plot.title else 8.5}cm}}"
 
 
-def word(document: Document, picture: Callable[[Plot], str]) -> bytes:
+def word(document: Document, _: Picture) -> bytes:
     import pypandoc
 
     done = subprocess.run(
         [pypandoc.get_pandoc_path(), "--from", _READER, "--to", "docx", "--output", "-"],
-        input=_ForWord(picture)(document).encode(),
+        input=_ForWord(embedded)(document).encode(),
         capture_output=True,
         check=False,
     )
@@ -137,3 +137,6 @@ def word(document: Document, picture: Callable[[Plot], str]) -> bytes:
                     content = re.sub(pattern, replacement, content.decode(), flags=re.S).encode()
             new.writestr(name, content)
     return restyled.getvalue()
+
+
+FORMAT = Format(word, is_text=False, needs="pypandoc")

@@ -2,7 +2,6 @@
 
 import re
 import textwrap
-from collections.abc import Callable
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import Any
 
 from tutor.documents.maths import as_typst, rows
 from tutor.documents.model import Document, Figures, Heading, Item, Math, Plot, Table
-from tutor.documents.writer import Writer, label, title_of
+from tutor.documents.writer import Format, Picture, Writer, draw, label, title_of
 
 _PREAMBLE = """
 #set page(paper: "a4", margin: 22mm, footer: context text(size: 9pt, fill: luma(70), grid(
@@ -86,7 +85,7 @@ class Typst(Writer):
         return f"#block(breakable: false, box(image({address}, {size})))"
 
 
-def pdf(document: Document, draw: Callable[[Plot, str], bytes]) -> bytes:
+def pdf(document: Document, _: Picture) -> bytes:
     with TemporaryDirectory() as folder:
         numbers = count(1)
 
@@ -106,3 +105,6 @@ def _compiler() -> Any:
     import typst
 
     return typst.Compiler()
+
+
+FORMAT = Format(pdf, is_text=False, needs="typst")
