@@ -252,7 +252,7 @@ REFUSED = [
     (with_y("1.5", "2,5", "3.25"), "Line 3 .*one decimal mark"),
     (with_y("1.5 g", "250 mg", "3 g"), "Line 3 .*one unit"),
     ("day,mass\n2024-01-05,1\n2024-01-06,2\n2024-01-07,4\n", "line 3 reads '2024-01-06'"),
-    ("x,1,2,3,4\ny,2,4,5,9\n", "variable in a column"),
+    ("1,2,3,4\n2,4,5,9\n", "variable in a column"),
     ("day,length,height\n" + NUMBERED, '--x and --y, from "day", "length", "height"'),
     ("id,mass\n1,2\n2,4\n3,5\n", "--x and --y"),
     ("x,y\n1,2\n2,NA\n3,5\n", "line 3 .*At least 3"),
@@ -384,3 +384,26 @@ def test_damaged_files_never_crash(read):
         except tutor.InputError:
             outcomes.add(None)
     assert outcomes == {tutor.Sample, None}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "x 1.5 2.25 3 4.75 6.5\ny 10.2 9.1 12.75 15.5 14.25\n",
+        "leaf length 1.5 2.25 3 4.75 6.5\nheight 10.2 9.1 12.75 15.5 14.25\n",
+        "Table 2\nPlant;1;2;3;4;5\nL (cm);1,5;2,25;3;4,75;6,5\nHeight;10,2;9,1;12,75;15,5;14,25",
+        "x,1.5,2.25,7,3,4.75,6.5\ny,10.2,9.1,,12.75,15.5,14.25\n",
+    ],
+)
+def test_a_row_for_each_variable(read, content):
+    assert values(read(content)) == (X, Y)
+
+
+def test_replicates_side_by_side_under_a_header_of_two_rows(read):
+    content = "Dose (mg),Height,,\n,Rep 1,Rep 2,Mean\n1,2.1,2.3,2.2\n2,3.5,,3.5\n4,5.2,5.8,5.5\n"
+    sample = read(content, x="dose", y="rep 1, Rep 2")
+    assert values(sample) == ([1, 2, 4, 1, 4], [2.1, 3.5, 5.2, 2.3, 5.8])
+    assert "line 4 (missing value)" in sample.study.provenance and sample.study.x.unit == "mg"
+    with pytest.raises(tutor.InputError, match="twice"):
+        read(content, x="dose", y="Rep 1,rep 1")
+    assert values(read('x,"a,b"\n1,2\n2,4\n3,5\n', y="a,b"))[1] == [2, 4, 5]

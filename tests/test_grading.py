@@ -194,4 +194,4 @@ def test_a_mistyped_version_is_listed_and_gets_no_total(exam, tmp_path):
 
 
 def test_two_formats_are_refused_and_neither_is_dropped(tmp_path):
-    assert "one format" in command(f"exam midterm --format md --format json -o {tmp_path}").err
+    assert "more than once" in command(f"exam midterm --format md --format json -o {tmp_path}").err

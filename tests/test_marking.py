@@ -1,4 +1,5 @@
 import json
+from decimal import Decimal
 
 import pytest
 
@@ -7,6 +8,8 @@ from tests.benchmarks.marking import tally
 from tests.support import command, needs_shared, shared_table
 from tutor.algebra.arithmetic import evaluate
 from tutor.algebra.figures import shown
+from tutor.algebra.printing import as_ascii
+from tutor.algebra.tree import Number, substitute
 from tutor.marking.numbers import Marker
 from tutor.stats.analysis import Analysis
 from tutor.stats.wording import unit_of
@@ -283,3 +286,29 @@ def test_the_command_takes_negative_answers_summaries_and_earlier_answers():
     assert verdict("lions intercept 1.087 --given slope=10") == "follow_through"
     assert "cannot be read" in command("mark lions intercept 1.087 --given slope=ten").err
     assert "No such option" in command("mark lions slope 10.6 --colour").err
+
+
+TIGHT = tutor.Sample([5, 10, 15, 20, 25, 30], [108.3, 143.3, 186.7, 221, 266.3, 302.7])
+
+
+@pytest.mark.parametrize("name", ["ss_residual", "ms_residual", "se_r", "f", "intercept"])
+def test_a_step_from_the_figures_that_a_solution_shows_is_right(name):
+    steps = tutor.solve(TIGHT, name).steps
+    figures = {step.quantity: step.result for step in steps}
+    typed = as_ascii(substitute(steps[-1].formula, figures | {"n": Number(Decimal(6))}))
+    assert tutor.mark(TIGHT, name, typed).credit
+
+
+@pytest.mark.parametrize("typed", ["2", "3", "4", "-0.04"])
+def test_a_wrong_size_is_never_put_down_to_a_percentage_or_a_sign(typed):
+    assert not {"bare-percent", "wrong-sign"} & {*tutor.mark(TIGHT, "se_r", typed).slips}
+
+
+def test_wrong_arithmetic_is_shown_as_it_was_read():
+    assert "√83.54 / 30 = 0.30467" in tutor.mark(LIONS, "residual_sd", "sqrt 83.54/30").message
+
+
+@pytest.mark.parametrize("unit", ["species/m", "species per metre", "per m", "/m"])
+def test_the_unit_of_y_may_be_supplied_where_the_file_has_none(unit):
+    source = tutor.Summary.parse("sxx=4,sxy=5", "height (m)", "richness")
+    assert tutor.mark(source, "slope", f"1.25 {unit}").credit

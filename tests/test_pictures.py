@@ -16,7 +16,8 @@ from tutor.documents import images
 from tutor.documents.model import Plot
 from tutor.documents.text import TextWriter
 from tutor.stats.analysis import Analysis
-from tutor.stats.pictures import MOST_POINTS, PICTURES, layer, normal_scores, picture
+from tutor.stats.pictures import PICTURES, picture
+from tutor.stats.plotting import MOST_POINTS, layer, normal_scores
 
 
 def drawn(source, kind, **choices):

@@ -1,7 +1,9 @@
 """Sources, questions and refusals."""
 
 import json
+import math
 import random
+from random import Random
 
 import numpy as np
 import pytest
@@ -79,8 +81,8 @@ def test_a_slope_with_its_standard_error_is_enough_for_its_test_and_interval():
             "p_null_less",
             stats.t.sf(18 / 7, 16),
         ),
-        ("n=11,r=0.6 --alternative greater", "p_greater", stats.t.sf(2.25, 9)),
-        ("n=11,r=0.6 --alternative less", "p_less", stats.t.cdf(2.25, 9)),
+        ("n=11,r=0.6 --alternative greater", "p_r_greater", stats.t.sf(2.25, 9)),
+        ("n=11,r=0.6 --alternative less", "p_r_less", stats.t.cdf(2.25, 9)),
         ("n=11,r_squared=0.36", "p_r", 2 * stats.t.sf(2.25, 9)),
         ("df=20,ms_regression=48,ms_residual=4", "ss_total", 128),
         ("n=12,slope=2,t=4 --ask se_slope", "se_slope", 0.5),
@@ -108,7 +110,7 @@ def test_any_choice_of_true_figures_gives_true_values_or_a_refusal(seed):
     chooser, answered = random.Random(seed), 0
     for _ in range(15):
         names = chooser.sample(
-            [name for name in FIGURES if not name.startswith(("rank", "sum_d"))],
+            [name for name in FIGURES if not name.startswith(("rank", "sum_d", "spear"))],
             chooser.randint(2, 6),
         )
         try:
@@ -141,7 +143,7 @@ def test_any_choice_of_true_figures_gives_true_values_or_a_refusal(seed):
         ("--summary n=10,r=nan", "must be a number"),
         ("--summary n=10,sxz=3", "no figure sxz"),
         ("--summary n=10,r=0.5,r=0.6", "twice"),
-        ("--summary n=10,sxx=1,234", "1234 or 1.234"),
+        ("--summary n=10,sxx=1,234", "1.234 or 1234"),
         ("--summary n=1e30,r=0.5", "limit"),
         ("--summary ''", "empty"),
         ("lions --level 9500", "0.95"),
@@ -241,3 +243,126 @@ def test_rank_correlations_of_any_size_with_and_without_ties(n):
         values = tutor.solve(tutor.Sample(x, y), "ranks").values
         assert values["kendall"] == pytest.approx(stats.kendalltau(x, y).statistic)
         assert values["spearman"] == pytest.approx(stats.spearmanr(x, y).statistic)
+
+
+@pytest.mark.parametrize("side", ["greater", "less"])
+@pytest.mark.parametrize("n", [6, 14, 60])
+def test_each_asked_test_takes_the_one_sided_alternative(side, n):
+    x = np.arange(n)
+    y = np.random.default_rng(n).normal(x / n, 1).round(1 if n > 50 else 6)
+    asked = "p_r,p_slope,p_intercept,p_spearman,p_kendall"
+    solution = tutor.solve(tutor.Sample(x, y), asked, alternative=side)
+    line = stats.linregress(x, y, alternative=side)
+    tail = stats.t.sf if side == "greater" else stats.t.cdf
+    ranks = stats.permutation_test(
+        (y,),
+        lambda y, axis: stats.rankdata(y, axis=axis) @ x,
+        permutation_type="pairings",
+        alternative=side,
+        n_resamples=20_000,
+        rng=0,
+    )
+    assert solution.values[f"p_spearman_{side}"] == pytest.approx(ranks.pvalue, abs=0.01)
+    for name, expected in {
+        "p": line.pvalue,
+        "p_r": line.pvalue,
+        "p_intercept": tail(line.intercept / line.intercept_stderr, n - 2),
+        "p_kendall": stats.kendalltau(
+            x, y, alternative=side, method="exact" if n < 50 else "asymptotic"
+        ).pvalue,
+    }.items():
+        assert solution.values[f"{name}_{side}"] == pytest.approx(expected)
+    assert repr(solution).count("level,") == 5
+
+
+def test_a_one_sided_test_gets_one_verdict():
+    for options in ("r=0.4 --ask p_r", "r=0.4", "r=0.4,sd_x=2,sd_y=3,mean_x=1,mean_y=1"):
+        said = command(f"solve --alternative greater --summary n=20,{options}").prose
+        assert "level, reject" in said and "do not reject" not in said
+
+
+def test_a_correlation_is_tested_against_a_stated_value():
+    solution = tutor.solve(tutor.Summary(n=98, r=0.78), "r", null_rho=0.5)
+    z = (np.arctanh(0.78) - np.arctanh(0.5)) * 95**0.5
+    assert solution.values["p_rho"] == pytest.approx(2 * stats.norm.sf(z))
+    assert "--null-rho" in command("solve lions --ask p_r --null 0.5").err
+
+
+@pytest.mark.parametrize("scale", [None, "log10", "reciprocal"])
+def test_the_limits_for_x_are_where_the_prediction_band_has_the_observed_y(scale):
+    crickets = tutor.load("crickets", transform_x=scale)
+    values = tutor.solve(crickets, "inverse", observed=70).values
+    back = "_original" * bool(scale)
+    for name, edge in (
+        ("prediction",) * 2,
+        ("lower", "individual_upper"),
+        ("upper", "individual_lower"),
+    ):
+        there = tutor.solve(crickets, edge, at=values[f"inverse_{name}{back}"])
+        assert there.values[edge] == pytest.approx(70)
+
+
+def test_a_slope_that_could_be_zero_gives_x_no_limits():
+    solution = tutor.solve(tutor.Sample([1, 2, 3, 4], [1, 3, 2, 3]), observed=40)
+    assert "inverse_prediction" in solution.values and "inverse_lower" in solution.undefined
+    assert "extrapolation" in repr(solution)
+
+
+@pytest.mark.parametrize("n", [3, 6, 13, 200])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_perfect_ranking_has_its_exact_p(n, sign):
+    values = tutor.solve(tutor.Sample(range(n), sign * np.arange(n) ** 2), "ranks").values
+    assert values["p_spearman"] == pytest.approx(2 / math.factorial(n), rel=1e-9, abs=1e-300)
+
+
+def test_a_handout_in_parts_works_each_step_once_and_concludes_each_part():
+    said = command(
+        "solve ducks --title 'Exercise 3' --text 'Some words.' --plot scatter "
+        "--ask line --ask p_slope --ask slope_lower,slope_upper --alpha 1% --level 90"
+    ).prose
+    marks = ["Exercise 3", "Some words.", "ŷ = ", "(a)", "on average", "(b)"]
+    places = [said.index(mark) for mark in (*marks, "At the 1% level", "(c)", "The 90% conf")]
+    assert places == sorted(places)
+    assert said.count("Slope: the change") == 1
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        ("n=18,a=1.2,se_intercept=0.4 --ask p_intercept", "t = 3 with 16 df"),
+        ("n=18,b=0.75,se_b=0.1,a=1.2,se_a=0.4,s=1.1,r2=0.7785 --ask all", "α = 0: t = 3 with"),
+        ("n=12,rs=0.6 --ask p_spearman", "p = 0.039163"),
+        ("n=5,r=0.88 --ask correlation", "trust the t test"),
+        ("mean_x=2.5,mean_y=83,sxx=100,sxy=-927 --ask prediction --at 13", "is an extrapolation"),
+        (
+            "sxx=4,sxy=1 --ask slope --x 'age (days)' --y 'wing (cm)'",
+            "1 day higher, wing is 0.25 cm",
+        ),
+    ],
+)
+def test_further_ways_to_state_an_exercise(options, said):
+    assert said in command(f"solve --summary {options}").prose
+
+
+def test_no_value_of_an_option_is_dropped():
+    assert "more than once" in command("solve lions --at 0.2 --at=0.5").err
+    assert "Nothing here needs" in command("solve lions --ask slope --observed 3").prose
+
+
+def test_the_engines_agree_on_small_tidy_data():
+    """Exact zeros, ties and perfect fits are where a relative tolerance says nothing."""
+    random = Random(0)
+    shapes = [
+        lambda v: v * v,
+        lambda v: 2 * v + 1,
+        lambda v: abs(v - 3),
+        lambda _: random.randint(0, 3),
+    ]
+    for _ in range(40):
+        n = random.randint(3, 8)
+        x = random.choice([[*range(n)], [0, 1, *random.choices(range(5), k=n - 2)]])
+        y = [*map(random.choice(shapes), x)]
+        if len(set(y)) > 1:
+            sample = tutor.Sample(x, y)
+            assert tutor.solve(sample, "all,inverse", at=x[0], observed=y[0]).document()
+            assert tutor.diagnose(sample).values and tutor.compare(sample).values

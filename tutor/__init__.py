@@ -19,13 +19,13 @@ if TYPE_CHECKING:
     from tutor.stats.remedies import compare as compare
     from tutor.stats.remedies import fit as fit
     from tutor.stats.simulations import simulate as simulate
-    from tutor.stats.solution import solve as solve
+    from tutor.stats.solving import solve as solve
 
 _HOMES = {
     "load": "data.catalogue",
     "Sample": "data.sources",
     "Summary": "data.sources",
-    "solve": "stats.solution",
+    "solve": "stats.solving",
     "derive": "stats.derivation",
     "diagnose": "stats.diagnostics",
     "fit": "stats.remedies",

@@ -1,6 +1,7 @@
 """What can go wrong, and whose fault it is."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -25,6 +26,22 @@ class Unreadable(InputError):
 
 class Disagreement(TutorError):
     """The two engines differ, or a proof fails. The fault is the tutor's, so nothing is shown."""
+
+
+def disagreement(subject: str) -> Disagreement:
+    return Disagreement(
+        f"The formulas and SciPy disagree about {subject}, so nothing is shown. "
+        "This is a fault in the tutor: please report it, with your command and your data."
+    )
+
+
+@contextmanager
+def within(place: str) -> Iterator[None]:
+    """An error says where in the user's file it lies."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
 
 
 def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:

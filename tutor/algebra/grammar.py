@@ -19,6 +19,7 @@ ARITY = (
     | {"t_tail": 2, "f_tail": 3, "z_tail": 1, "t_quantile": 2, "z_quantile": 1, "f_quantile": 3}
     | {"rank": 1, "place": 1, "unequal": 1, "concordant": 2, "discordant": 2}
     | {"spearman_exact": 2, "spearman_series": 2, "kendall_exact": 2}
+    | {"spearman_exact_tail": 2, "spearman_series_tail": 2, "kendall_exact_tail": 2}
     | {"sum": 1, "diff": 2, "E": 1, "Var": 1, "Cov": 2, "SE": 1}
 )
 SYNONYMS = {"√": "sqrt", "arctanh": "atanh", "artanh": "atanh", "arcsin": "asin", "tail": "t_tail"}

@@ -60,44 +60,51 @@ def _sums_of_squared_differences(n: int) -> Counter[int]:
     return ways[-1]
 
 
-def _nearer_tail(statistic: float, most: float) -> int:
-    """Each statistic is symmetric from 0 to `most`, so only the lower tail need be found."""
-    return round(min(statistic, most - statistic))
+def spearman_exact_tail(s: float, n: float) -> float:
+    """The share of rankings whose Σd² is at most s."""
+    if s < 1 or s > (n**3 - n) / 3 - 1:
+        # Only one ranking agrees perfectly, however many there are.
+        return math.exp(-math.lgamma(n + 1)) if s < 1 else 1
+    if n > SPEARMAN_EXACT:
+        return math.nan
+    sums = _sums_of_squared_differences(int(n))
+    return sum(ways for total, ways in sums.items() if total <= round(s)) / math.factorial(int(n))
 
 
-def spearman_exact(s: float, n: float) -> float:
-    tail = _nearer_tail(s, (n**3 - n) / 3)
-    ways = sum(k for total, k in _sums_of_squared_differences(int(n)).items() if total <= tail)
-    return min(1, 2 * ways / math.factorial(int(n)))
-
-
-def spearman_series(s: float, n: float) -> float:
+def spearman_series_tail(s: float, n: float) -> float:
     """The Edgeworth series of Best and Roberts (algorithm AS 89), which R uses."""
-    z = (1 - 6 * (_nearer_tail(s, (n**3 - n) / 3) + 1) / (n**3 - n)) * math.sqrt(n - 1)
+    z = (1 - 6 * (round(s) + 1) / (n**3 - n)) * math.sqrt(n - 1)
     w = z * z
     first = 0.2274 - 0.0758 * w
     second = 0.2531 + w * (0.1033 - 0.0879 * w + 0.0072 * w**2)
     third = 0.1745 + w * (0.3932 - 0.0151 * w - 0.0831 * w**2 + 0.0131 * w**3 - 0.00046 * w**4)
     correction = z / n * (first + second / n + third / n**2) * math.exp(-w / 2)
-    return float(np.clip(2 * (special.ndtr(-z) + correction), 0, 1))
+    return float(np.clip(special.ndtr(-z) + correction, 0, 1))
 
 
-def kendall_exact(concordant: float, n: float) -> float:
-    # Each new rank adds from 0 to size − 1 concordant pairs, in one way each.
+def kendall_exact_tail(pairs: float, n: float) -> float:
+    """The share of rankings with at most so many concordant pairs, or discordant ones."""
+    if n > KENDALL_EXACT:
+        return math.nan
+    # Each new rank adds from 0 to size − 1 such pairs, in one way each.
     ways = [1]
     for size in range(2, int(n) + 1):
         totals = [0] * size + list(accumulate(ways + [0] * (size - 1)))
         ways = [high - low for low, high in zip(totals, totals[size:], strict=False)]
-    tail = _nearer_tail(concordant, n * (n - 1) / 2)
-    return min(1, 2 * sum(ways[: tail + 1]) / math.factorial(int(n)))
+    return sum(ways[: round(pairs) + 1]) / math.factorial(int(n))
 
 
-def _up_to(most: int, test: Callable[[float, float], float]) -> Callable[..., Any]:
-    def guarded(statistic: float, n: float) -> float:
-        possible = 3 <= n <= most and 0 <= statistic <= n**3
-        return test(statistic, n) if possible else math.nan
+def _tests(tail: Callable[[float, float], float], most: Callable[[float], float]) -> dict[str, Any]:
+    """The one-sided test and the two-sided. Each statistic is symmetric from 0 to `most`."""
 
-    return np.vectorize(guarded, otypes=[float])
+    def one(statistic: float, n: float) -> float:
+        return tail(statistic, n) if 3 <= n <= 1e9 and 0 <= statistic <= n**3 else math.nan
+
+    def both(statistic: float, n: float) -> float:
+        return float(np.minimum(1, 2 * one(max(0, min(statistic, most(n) - statistic)), n)))
+
+    tests = {tail.__name__: one, tail.__name__.removesuffix("_tail"): both}
+    return {name: np.vectorize(test, otypes=[float]) for name, test in tests.items()}
 
 
 ON_COLUMNS: dict[str, Callable[..., Any]] = {
@@ -108,8 +115,8 @@ ON_COLUMNS: dict[str, Callable[..., Any]] = {
     "concordant": lambda x, y: discordant(x, -y),
 }
 # These have no key on a calculator.
-TESTS = {
-    "spearman_exact": _up_to(SPEARMAN_EXACT, spearman_exact),
-    "spearman_series": _up_to(SPEARMAN_SERIES, spearman_series),
-    "kendall_exact": _up_to(KENDALL_EXACT, kendall_exact),
-}
+TESTS = (
+    _tests(spearman_exact_tail, lambda n: (n**3 - n) / 3)
+    | _tests(spearman_series_tail, lambda n: (n**3 - n) / 3)
+    | _tests(kendall_exact_tail, lambda n: n * (n - 1) / 2)
+)

@@ -46,3 +46,10 @@ def plain(text: str) -> str:
 def _fraction(match: re.Match[str]) -> str:
     """Left to Unicode's own rules, 1½ would become 11/2."""
     return f" {unicodedata.numeric(match[1])}" if match[1] else f"({match[2]})"
+
+
+def two_readings(numeral: str) -> str:
+    """For 1,234, whose comma could mark decimals or thousands, "1.234 or 1234". Else nothing."""
+    if not re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", numeral):
+        return ""
+    return f"{numeral.replace(',', '.')} or {numeral.replace(',', '')}"

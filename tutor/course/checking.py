@@ -27,7 +27,7 @@ from tutor.data.content import PROBLEMS
 from tutor.errors import InputError, nearest
 from tutor.stats.analysis import Analysis
 from tutor.stats.derivation import derive
-from tutor.stats.graph import graph
+from tutor.stats.graph import whole_graph
 
 SEEDS = (1, 2, 3)
 _SIMULATION = ("n", "rho", "shape")
@@ -135,7 +135,7 @@ def _posing(problem: Problem, seeds: tuple[int, ...]) -> Iterator[str]:
 
 
 def _lesson(lesson: Lesson, library: Library) -> Iterator[str]:
-    skills, quantities = library.skills, [*graph("", "ln").quantities]
+    skills, quantities = library.skills, [*whole_graph().quantities]
     for number, skill in enumerate(lesson.skills, 1):
         for name in skill.needs:
             yield from _unknown(f"skill {number}: needs", name, [*skills])

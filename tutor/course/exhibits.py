@@ -6,6 +6,7 @@ from dataclasses import replace
 from tutor.algebra.tree import equation
 from tutor.course.printouts import PRINTOUTS, Printer
 from tutor.course.questions import rows_table, worked_step
+from tutor.data.sources import CENTRED
 from tutor.documents.model import Block, Document, Figures, Math, Paragraph, Table
 from tutor.errors import InputError, nearest
 from tutor.stats import tables
@@ -73,8 +74,8 @@ class Exhibits:
             return rows_table(rows_of(analysis, "to list them"))
         if kind == "deviations":
             sample = rows_of(analysis, "for their deviations")
-            sums = [name for name in names if name in ("sxx", "syy", "sxy")]
-            return tables.deviations(analysis, sample, sums or ["sxx", "syy", "sxy"], 5)
+            sums = [name for name in names if name in CENTRED]
+            return tables.deviations(analysis, sample, sums or [*CENTRED], 5)
         plot = picture(analysis, kind)
         # The advice to attach rows is for those who asked for the plot.
         return plot if kind == "partition" else replace(plot, note="")

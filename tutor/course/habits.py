@@ -7,14 +7,14 @@ from tutor.course.learner import Learner
 from tutor.course.library import misconceptions
 from tutor.course.problem import Problem
 from tutor.marking.replies import BARE_PERCENT, WRONG_SIGN
-from tutor.stats.graph import graph
+from tutor.stats.graph import graph, whole_graph
 
 
 @cache
 def slips() -> dict[str, dict[str, str]]:
     """For each slip, its reply at each quantity where it can be made."""
     found: dict[str, dict[str, str]] = {}
-    for quantity in (*graph("", "ln"), *graph("", "log10")):
+    for quantity in (*whole_graph(), *graph("log10", "log10")):
         for slip in quantity.slips:
             found.setdefault(slip.name, {})[quantity.name] = slip.reply
     return found | {slip.name: {"": slip.reply} for slip in (WRONG_SIGN, BARE_PERCENT)}
@@ -26,7 +26,7 @@ def reminder(slip: str, quantity: str = "") -> str:
         return f"“{known.claim}” Not so. {known.reply}"
     replies = slips().get(slip, {"": slip})
     quantity = quantity if quantity in replies else next(iter(replies))
-    title = (graph("", "ln").quantities.get(quantity) or graph()["n"]).title
+    title = (whole_graph().quantities.get(quantity) or graph()["n"]).title
     return f"For {title} you were told: “{replies[quantity]}”" if quantity else replies[quantity]
 
 

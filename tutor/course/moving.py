@@ -13,10 +13,11 @@ from tutor.algebra.spelling import plain
 from tutor.course.variants import simulate
 from tutor.data.sources import Sample, Source, number
 from tutor.documents.model import Document, Paragraph, Plot
-from tutor.errors import Disagreement, InputError
+from tutor.errors import InputError, disagreement
 from tutor.stats.analysis import Analysis
-from tutor.stats.pictures import ATTACH, TOO_LITTLE, layer, scatter, thinned, x_grid
-from tutor.stats.wording import percent
+from tutor.stats.pictures import ATTACH, TOO_LITTLE, scatter, x_grid
+from tutor.stats.plotting import layer, thinned
+from tutor.stats.wording import equation_of_line, percent
 
 HELP = """Move the line until its squared residuals add up to as little as you can manage.
   up, down, steeper, flatter   one step; add an amount, as in up 0.5
@@ -97,7 +98,7 @@ class MovableLine:
 
     def closing(self) -> Document:
         fit = self._fit
-        best = _equation(fit["intercept"], fit["slope"], 5)
+        best = equation_of_line(fit["intercept"], fit["slope"], 5)
         return [
             Paragraph(
                 f"Your lowest sum of squares was {shown(self._lowest)}. The least possible is "
@@ -165,7 +166,7 @@ class MovableLine:
         noise = 1e-14 * (np.abs(sample.y).max() + abs(float(self._b)) * np.abs(sample.x).max())
         size = np.sqrt(float(total) / len(residuals))
         if not np.isclose(size, np.sqrt(np.mean(residuals**2)), rtol=1e-9, atol=noise):
-            raise Disagreement("The formulas and NumPy disagree about the squared residuals.")
+            raise disagreement("the squared residuals")
         return total
 
     def _remark(self, before: Decimal) -> str:
@@ -202,9 +203,8 @@ class MovableLine:
         squares = (extent, layer("segments", x, 0 * x, e**2))
         beside = Plot("", plot.x_label, "squared residual", squares)
         plot = replace(plot, beside=beside)
-        total = (
-            f"{_equation(self._a, self._b, 7)}    sum of squared residuals = {shown(self._latest)}"
-        )
+        own = equation_of_line(self._a, self._b, 7)
+        total = f"{own}    sum of squared residuals = {shown(self._latest)}"
         return [plot, Paragraph(f"{total}\n{remark}", "strong")]
 
 
@@ -223,7 +223,3 @@ def _figure(text: str, what: str) -> Decimal:
     if abs(value) > 1e60:
         raise InputError("That would put the line far off the page. Try a smaller figure.")
     return value
-
-
-def _equation(a: Decimal, b: Decimal, digits: int) -> str:
-    return f"ŷ = {shown(a, digits)} {'−' if b < 0 else '+'} {shown(abs(b), digits)}x"

@@ -1,7 +1,6 @@
 """Turning a problem and a seed into something to ask."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from itertools import islice
@@ -22,9 +21,9 @@ from tutor.data.catalogue import load
 from tutor.data.sources import FIGURES, MOMENTS, Sample, Source, Summary
 from tutor.data.study import Study, Variable
 from tutor.documents.model import Document, Paragraph, Plot
-from tutor.errors import InputError, nearest
+from tutor.errors import InputError, nearest, within
 from tutor.stats.analysis import Analysis
-from tutor.stats.pictures import axis_label
+from tutor.stats.plotting import axis_label
 from tutor.stats.wording import listed
 
 T = TypeVar("T")
@@ -32,15 +31,6 @@ _TRIES = 300
 # Rows that a student has attached to an example are left out, so that all see the same problem.
 _load = lru_cache(64)(partial(load, attached=False))
 _population = lru_cache(64)(lambda *arguments: Population(_load(*arguments)))
-
-
-@contextmanager
-def _field(name: str) -> Iterator[None]:
-    """An error says where in the file it lies."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
 
 
 def _pick(random: Random, choices: T | tuple[T, ...]) -> T | None:
@@ -70,12 +60,12 @@ class _Variant:
 
     def unmet(self) -> str:
         """What makes these data unfit for the problem, if anything does."""
-        with _field("require"):
+        with within("require"):
             failed = [each for each in self.problem.require if not holds(each, self.analysis)]
         if failed:
             return f"require: The data do not meet '{failed[0]}'. Loosen it, or change the data."
         for number, part in enumerate(self.problem.parts, 1):
-            with _field(f"part {number}: options"):
+            with within(f"part {number}: options"):
                 right = sum(map(self.is_right, part.options))
             if part.options and right != 1:
                 return (
@@ -90,11 +80,11 @@ class _Variant:
         problem, analysis = self.problem, self.analysis
         asked = []
         for number, part in enumerate(problem.parts, 1):
-            with _field(f"part {number}: ask"):
+            with within(f"part {number}: ask"):
                 asked += [self.quantity(part.ask)] if part.ask else []
         if analysis is None:
             raise InputError('data: It is missing. Add a line such as data = "lions".')
-        with _field("given"):
+        with within("given"):
             usual = MOMENTS if varies(problem) else ("rows",)
             given = [w if w == "rows" else self.quantity(w) for w in problem.given or usual]
             handed = [name for name in given if name not in (*FIGURES, "rows")]
@@ -127,7 +117,7 @@ def _variants(problem: Problem, random: Random) -> Iterator[_Variant]:
     if name and varies(problem):
         n, rho = _pick(random, problem.n), _pick(random, problem.rho)
         shape: Shape | None = _pick(random, problem.shape)
-        with _field("data"):
+        with within("data"):
             population = _population(*arguments)
             for sample in population.samples(random.getrandbits(63), n, rho, shape, "simulated"):
                 at, observed = problem.at, problem.observed
@@ -136,13 +126,13 @@ def _variants(problem: Problem, random: Random) -> Iterator[_Variant]:
                     row = abs(sample.x - sample.x.mean()).argsort()[-2]
                     at, observed = sample.raw_x[row], sample.raw_y[row]
                 yield _Variant(problem, Analysis(sample, at, observed), shape)
-    with _field("data" if name else "rows"):
+    with within("data" if name else "rows"):
         if name:
             source = _load(*arguments)
         elif problem.rows:
             study = Study(Variable(problem.x or "X"), Variable(problem.y or "Y"), "Made-up data")
             source = Sample([x for x, _ in problem.rows], [y for _, y in problem.rows], study)
-    with _field("at"):
+    with within("at"):
         analysis = Analysis(source, problem.at, problem.observed) if source else None
     yield _Variant(problem, analysis)
 
@@ -165,7 +155,7 @@ def pose(problem: Problem, seed: int) -> Posed:
     variant = clearest(_fitting(problem, random), _Variant.clashes)
     analysis = variant.analysis
     asked = variant.sheet.asked if any(part.ask for part in problem.parts) else []
-    with _field("hide"):
+    with within("hide"):
         exhibits = Exhibits(analysis, asked, [*map(variant.quantity, problem.hide)])
     blocks = _scene(problem, analysis, exhibits)
     if analysis and varies(problem) and not any(isinstance(each, Plot) for each in blocks):
@@ -174,7 +164,7 @@ def pose(problem: Problem, seed: int) -> Posed:
         blocks.insert(0, Paragraph(label, "quiet"))
     parts = []
     for number, part in enumerate(problem.parts, 1):
-        with _field(f"part {number}"):
+        with within(f"part {number}"):
             parts.append(_part(part, variant, exhibits, random))
     own = any(isinstance(part, Numeric) and part.figures for part in parts)
     figures = variant.sheet.figures() if own else []
@@ -182,9 +172,9 @@ def pose(problem: Problem, seed: int) -> Posed:
 
 
 def _scene(scene: Scene, analysis: Analysis | None, exhibits: Exhibits) -> Document:
-    with _field("text"):
+    with within("text"):
         blocks = paragraphs(scene.text, analysis)
-    with _field("show"):
+    with within("show"):
         return [*blocks, *exhibits(scene.show)]
 
 
@@ -197,14 +187,14 @@ def _part(part: Part, variant: _Variant, exhibits: Exhibits, random: Random) -> 
     blocks = _scene(part, analysis, exhibits)
     texts = {}
     for name in ("question", "hint"):
-        with _field(name):
+        with within(name):
             texts[name] = " ".join(filled(getattr(part, name), analysis).split())
-    with _field("reveal"):
+    with within("reveal"):
         after = Exhibits(analysis)(part.reveal)
-    with _field("after"):
+    with within("after"):
         after += paragraphs(part.after, analysis)
     question, hint = texts.values()
-    with _field(kinds[0]):
+    with within(kinds[0]):
         if part.options:
             if not question:
                 raise InputError('They need a question. Add `question = "..."`.')

@@ -10,10 +10,7 @@ from tutor.course.library import Library
 from tutor.documents.model import Document, Paragraph, Table
 from tutor.documents.report import Report
 from tutor.stats.listings import Listing
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+from tutor.stats.wording import counted
 
 
 def tally(learner: Learner) -> str:
@@ -24,7 +21,7 @@ def tally(learner: Learner) -> str:
 def advice(learner: Learner) -> str:
     library = learner.library
     if due := learner.due(datetime.now(UTC)):
-        return f"Next: tutor review, for the {_count(len(due), 'skill')} now due."
+        return f"Next: tutor review, for the {counted(len(due), 'skill')} now due."
     lesson, ready = learner.next_lesson(), learner.ready()
     if ready and not learner.open_lesson():
         return f"Next: tutor learn, for practice in {library.skills[ready[0]].title}."
@@ -72,7 +69,7 @@ class Progress(Report):
                 )
             )
         waiting = len(skills) - len(rows)
-        totals = f"{_count(learner.attempts, 'answer')} so far. {tally(learner)}"
+        totals = f"{counted(learner.attempts, 'answer')} so far. {tally(learner)}"
         totals += f" {waiting} not started." * bool(waiting)
         return [*blocks, Paragraph(totals), Paragraph(advice(learner), "strong")]
 

@@ -11,7 +11,7 @@ from tutor.algebra.arithmetic import Undefined, evaluate
 from tutor.algebra.figures import rounded, shown
 from tutor.algebra.grammar import ARITY
 from tutor.algebra.tree import Relation, Symbol, equation, uses
-from tutor.data.sources import MOMENTS, Sample
+from tutor.data.sources import CENTRED, MOMENTS, Sample
 from tutor.documents.model import Block, Document, Math, Paragraph, Table
 from tutor.marking.formulas import mark_formula
 from tutor.marking.numbers import Marker
@@ -27,7 +27,7 @@ from tutor.stats.working import Step, work
 
 # With more rows than this, a question gives their totals instead.
 MOST_ROWS = 30
-DISTRIBUTIONS = [name for name in ARITY if name.endswith(("_tail", "_quantile"))]
+DISTRIBUTIONS = [name for name in ARITY if name[1:] in ("_tail", "_quantile")]
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ class NumberQuestion:
             known |= {*MOMENTS} - {*asked}
             if len(analysis.source.x) > MOST_ROWS:
                 known |= {name for name in plan if name.startswith("sum_")} - {self.name}
-                plan |= {name: analysis.graph.textbook(name)[1] for name in ("sxx", "syy", "sxy")}
+                plan |= {name: analysis.graph.textbook(name)[1] for name in CENTRED}
         order = needed(plan, [self.name], known)
         return [n for n in order if n in known], [plan[n] for n in order if n not in known]
 

@@ -16,8 +16,9 @@ from tutor.documents.model import Block, Document, Heading, Paragraph
 from tutor.errors import InputError
 from tutor.marking.verdict import Mark
 from tutor.stats.analysis import Analysis
+from tutor.stats.asking import questions
 from tutor.stats.pictures import picture
-from tutor.stats.solution import questions, unanswerable
+from tutor.stats.solution import unanswerable
 from tutor.stats.wording import heading
 
 USUAL = ("slope", "intercept", "r", "se_r", "t_r", "p_r", "ss_regression", "ss_residual", "f")
@@ -116,7 +117,7 @@ class Quiz:
         right, unaided = (sum(getattr(each, k) for each in self.done) for k in ("right", "unaided"))
         left = bool(self.task) + self._remaining()
         score = f"{right} of {len(self.done)} right, {unaided} at the first try without a hint."
-        return [Paragraph(score + f" {left} not reached." * bool(left), "strong")]
+        return [Paragraph(score + f" {left} not finished." * bool(left), "strong")]
 
     def _remaining(self) -> int:
         return sum(isinstance(each, Task) for each in self._script)
@@ -169,6 +170,8 @@ class Quiz:
             self._now.right = mark.credit and len(self._pieces) < 2
             working = [] if mark.credit else self.question.solution()
             return [*mark.document(), *working, *self._advance()]
+        if mark.verdict == "unreadable" and not any(map(str.isdigit, typed)):
+            return [*mark.document(), Paragraph("If you are stuck, type hint.", "quiet")]
         if not mark.is_attempt or len(self._now.attempts) != 2:
             return mark.document()
         advice: Document = [Paragraph("Try hint, or skip to see the working.", "quiet")]

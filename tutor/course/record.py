@@ -17,6 +17,7 @@ import msgspec
 
 from tutor.errors import InputError
 from tutor.home import home
+from tutor.marking.verdict import CREDITED
 
 FORMAT = 1
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
@@ -54,7 +55,7 @@ class Entry:
 
     @property
     def right(self) -> bool:
-        return self.verdict in ("correct", "rounded_early", "follow_through")
+        return self.verdict in CREDITED
 
     @property
     def is_attempt(self) -> bool:

@@ -14,7 +14,7 @@ from tutor.data.study import Study, Variable
 from tutor.data.transforms import TRANSFORMS
 from tutor.errors import InputError
 from tutor.stats.analysis import Analysis
-from tutor.stats.pictures import normal_scores
+from tutor.stats.plotting import normal_scores
 
 T = TypeVar("T")
 SIZES = (8, 21)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from tutor.algebra.spelling import two_readings
 from tutor.data.numerals import BELOW_LIMIT, is_missing, numeral
 from tutor.data.sources import Floats
 from tutor.data.study import Variable
@@ -15,7 +16,6 @@ from tutor.errors import InputError
 
 _MARKS = {".": "point", ",": "comma"}
 _PLAIN = {mark: re.compile(rf"-?\d+(?:[{mark}]\d*)?(?:[eE][-+]?\d+)?") for mark in _MARKS}
-_UNSURE = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _CODE = re.compile(r"(-99|-?999+)(\.[09])?")
 _DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d")
 _NO_DATES = "That is a date or a time. Give a number instead, such as days since the start."
@@ -49,7 +49,7 @@ def _decimal_mark(cells: Iterable[str], typed: bool) -> tuple[str, str]:
     """
     for cell in cells:
         if "." in cell or "," in cell:
-            if not _UNSURE.fullmatch(cell):
+            if not two_readings(cell.replace(".", ",")):
                 if (found := numeral(cell)) and len(found.readings) == 1:
                     return next(iter(found.readings)), cell
             elif typed and "." in cell:

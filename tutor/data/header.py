@@ -4,14 +4,11 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from tutor.algebra.spelling import visible
 from tutor.data.cells import Grid
 from tutor.data.numerals import is_bare_number, is_missing, is_number, is_word
 from tutor.data.study import Variable
 from tutor.data.table import Table
 
-_NAME_AND_UNIT = re.compile(r"(.+?)\s*[(\[]([^()\[\]]+)[)\]]")
-_FUNCTION = re.compile(r".*\b(ln|log\d*|sqrt|exp|a(rc)?sine?)", re.IGNORECASE)
 _SLIP = re.compile(r"(?=.*\d)[-\d.,]{0,20}.[\d.,]{0,20}")
 _UNIT = re.compile(
     r"[(\[].*[)\]]|.*(/|%|°|‰| per ).*|([kcdmµμun]?([mglLsMJWV]|mol|Pa|Hz)|h|hr|min|sec|d|yr|K|ha"
@@ -30,18 +27,9 @@ class Header:
 
     def variables(self) -> list[Variable]:
         pairs = zip(self.names, self.units, strict=True)
-        return [_variable(name or f"column {k}", unit) for k, (name, unit) in enumerate(pairs, 1)]
-
-
-def _variable(name: str, unit: str) -> Variable:
-    """The brackets of "mass (g)" hold a unit, and those of "ln(mass)" do not."""
-    name, unit = (" ".join(visible(text).split())[:100] for text in (name, unit))
-    if unit:
-        return Variable(name, unit[1:-1] if unit[0] in "([" else unit)
-    match = _NAME_AND_UNIT.fullmatch(name)
-    if match and not _FUNCTION.fullmatch(match[1]):
-        return Variable(match[1], match[2].strip())
-    return Variable(name)
+        return [
+            Variable.called(name or f"column {k}", unit) for k, (name, unit) in enumerate(pairs, 1)
+        ]
 
 
 def is_comment(row: list[str]) -> bool:
@@ -76,10 +64,19 @@ def find_header(grid: Grid, table: Table, first: int) -> Header:
                 "every column. If numbers have commas in them, put semicolons between the columns.",
             )
         names, units = ["", *names], ["", *units]
+    names = _with_names_above(names, grid, top, table.numeric)
     if not _is_units(units):
         return Header(top, top + 1, names, [""] * len(names))
     units = ["" if is_missing(unit) else unit for unit in units] + [""] * len(names)
     return Header(top, top + 2, names, units[: len(names)])
+
+
+def _with_names_above(names: list[str], grid: Grid, top: int, numeric: list[int]) -> list[str]:
+    """In a header of two rows, a cell that is merged down has its name in the upper one."""
+    above = grid.rows[top - 1] if top and grid.lines[top - 1] == grid.lines[top] - 1 else []
+    if sum(k < len(above) and is_word(above[k]) for k in numeric) < 2 or is_comment(above):
+        return names
+    return [name or "".join(above[k : k + 1]) for k, name in enumerate(names)]
 
 
 def _names(row: list[str], separator: str, width: int, numeric: list[int]) -> list[str]:

@@ -23,6 +23,10 @@ _IDENTIFIER = re.compile(
 
 
 def find_table(grid: Grid) -> Table:
+    if turned := _turned(grid):
+        table = find_table(turned)
+        table.remarks.append("Each variable is in a row, so lines here count the columns.")
+        return table
     first, numeric = _first_observation(grid)
     table = Table(grid.name, grid.separator, numeric)
     header = find_header(grid, table, first)
@@ -38,6 +42,28 @@ def find_table(grid: Grid) -> Table:
         table.remarks.append(f"The text above the table ({which}) was skipped.")
     _take_observations(grid, table, header, labelled=is_comment(grid.rows[first]))
     return table
+
+
+def _turned(grid: Grid) -> Grid | None:
+    """A textbook's table, with a row for each variable, as columns.
+
+    Two rows of numbers can be nothing else, since a line needs three observations.
+    """
+    rows = [row for row in grid.rows[:_ENOUGH] if sum(map(is_number, row[:_ENOUGH])) > 2]
+    if len(rows) == 3 and [*filter(is_number, rows[0])] == [*map(str, range(1, len(rows[0])))]:
+        # The observations are numbered along the top.
+        rows = rows[1:] if len(rows[0]) > 4 else rows
+    others = [row for row in grid.rows[:_ENOUGH] if sum(map(is_number, row[:_ENOUGH])) == 2]
+    if len(rows) != 2 or others or len(grid.rows) > _ENOUGH:
+        return None
+    starts = [next(k for k, cell in enumerate(row) if is_number(cell)) for row in rows]
+    if grid.separator == " ":
+        # A name may have several words.
+        rows = [[" ".join(row[:k]), *row[k:]] for row, k in zip(rows, starts, strict=True)]
+    if len(rows[0]) != len(rows[1]) or not all(is_word(row[0]) for row in rows):
+        return None
+    columns = [[*pair] for pair in zip(*rows, strict=True) if any(pair)]
+    return Grid(grid.name, grid.separator and "\t", [*range(1, len(columns) + 1)], columns)
 
 
 def _first_observation(grid: Grid) -> tuple[int, list[int]]:

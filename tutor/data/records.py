@@ -58,7 +58,11 @@ class Records:
     def _provenance(self, used: int, missing: list[int]) -> str:
         x, y = self.columns[:2]
         reasons = {"missing value": missing, **self.left_out}
-        parts = [f"{_listed(lines)} ({reason})" for reason, lines in reasons.items() if lines]
+        parts = [
+            f"{_listed(sorted(set(lines)))} ({reason})"
+            for reason, lines in reasons.items()
+            if lines
+        ]
         left_out = sum(map(len, reasons.values()))
         dropped = f", and {_rows(left_out)} left out: {'; '.join(parts)}" * bool(parts)
         return " ".join(

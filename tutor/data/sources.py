@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from tutor.algebra.figures import written
-from tutor.algebra.spelling import plain
+from tutor.algebra.spelling import plain, two_readings
 from tutor.data.study import Study, Variable
 from tutor.data.transforms import TRANSFORMS, transform_name
 from tutor.errors import InputError, nearest
@@ -22,8 +22,9 @@ MAX_N = 1_000_000_000
 # Within this size, products of sums of squares stay inside a calculator's range.
 LARGEST = 1e50
 
+CENTRED = ("sxx", "syy", "sxy")
 # The six figures that fix a fit.
-MOMENTS = ("n", "mean_x", "mean_y", "sxx", "syy", "sxy")
+MOMENTS = ("n", "mean_x", "mean_y", *CENTRED)
 # What a summary may give, with other spellings. Where figures overlap, earlier ones are trusted.
 FIGURES = {
     "n": "", "df": "dfres dfresidual",
@@ -34,8 +35,8 @@ FIGURES = {
     "r": "", "slope": "b b1 m", "intercept": "a b0",
     "ss_total": "sst sstot", "ss_regression": "ssreg", "ss_residual": "ssres sse rss",
     "ms_residual": "msres mse", "residual_sd": "s", "se_slope": "seb", "r_squared": "r2",
-    "ms_regression": "msreg", "f": "", "t_slope": "t tb tr",
-    "sum_d2": "sumdd", "rank_sxx": "suu", "rank_syy": "svv", "rank_sxy": "suv",
+    "ms_regression": "msreg", "f": "", "t_slope": "t tb tr", "se_intercept": "sea",
+    "spearman": "rs", "sum_d2": "sumdd", "rank_sxx": "suu", "rank_syy": "svv", "rank_sxy": "suv",
 }  # fmt: skip
 _FIGURE_NAMES = {
     word: name
@@ -47,9 +48,8 @@ _FIGURE_NAMES = {
 def number(value: object, what: str) -> Decimal:
     """A finite number, with exactly the digits that were typed."""
     text = plain(str(value)[:100]).strip()
-    if re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", text):
-        whole, decimal = text.replace(",", ""), text.replace(",", ".")
-        raise InputError(f"{what} could be {whole} or {decimal}. Write one of those.")
+    if readings := two_readings(text):
+        raise InputError(f"{what} could be {readings}. Write one of those.")
     try:
         figure = Decimal(text.replace(",", ".", 1))
     except InvalidOperation:
@@ -110,8 +110,11 @@ class Summary:
             if name in figures:
                 _check_size(figures[name] + used_up, MAX_N)
                 figures[name] = Decimal(int(figures[name]))
-        if "r" in figures and abs(figures["r"]) > 1:
-            raise InputError(f"r is {written(figures['r'])}, but r lies from −1 to 1. Check it.")
+        for name in ("r", "spearman"):
+            if name in figures and abs(figures[name]) > 1:
+                raise InputError(
+                    f"{name} is {written(figures[name])}, but it lies from −1 to 1. Check it."
+                )
         object.__setattr__(self, "figures", {k: figures[k] for k in FIGURES if k in figures})
         object.__setattr__(self, "study", study)
 
@@ -129,7 +132,8 @@ class Summary:
             given[word] = value
         summary = cls(**given)
         named = Study(
-            replace(summary.study.x, name=x or "X"), replace(summary.study.y, name=y or "Y")
+            replace(Variable.called(x or "X"), transform=summary.study.x.transform),
+            replace(Variable.called(y or "Y"), transform=summary.study.y.transform),
         )
         return cls(named, **summary.figures)
 
@@ -137,8 +141,6 @@ class Summary:
 def _figure_name(word: str) -> str:
     if name := _FIGURE_NAMES.get(re.sub("[_^-]", "", word.lower())):
         return name
-    if word.lower() in ("spearman", "rs", "r_s"):
-        raise InputError("For Spearman's test, give n and sum_d2, which is (n³ − n)(1 − rₛ)/6.")
     known = ", ".join(FIGURES)
     raise InputError(
         f"A summary has no figure {word[:40]}.{nearest(word, FIGURES)} It takes {known}."

@@ -1,8 +1,14 @@
 """What the numbers are about: the words in which questions and conclusions are put."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
+
+from tutor.algebra.spelling import visible
+
+_NAME_AND_UNIT = re.compile(r"(.+?)\s*[(\[]([^()\[\]]+)[)\]]")
+_FUNCTION = re.compile(r".*\b(ln|log\d*|sqrt|exp|a(rc)?sine?)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -16,6 +22,17 @@ class Variable:
     span: tuple[float, float] | None = None
     # The values that an experiment set X to.
     levels: tuple[float, ...] = ()
+
+    @classmethod
+    def called(cls, name: str, unit: str = "") -> "Variable":
+        """The brackets of "mass (g)" hold a unit, and those of "ln(mass)" do not."""
+        name, unit = (" ".join(visible(text).split())[:100] for text in (name, unit))
+        if unit:
+            return cls(name, unit[1:-1] if unit[0] in "([" else unit)
+        match = _NAME_AND_UNIT.fullmatch(name)
+        if match and not _FUNCTION.fullmatch(match[1]):
+            return cls(match[1], match[2].strip())
+        return cls(name)
 
     @property
     def label(self) -> str:

@@ -95,3 +95,8 @@ class Plot:
 
 Block: TypeAlias = Heading | Paragraph | Figures | Math | Table | Item | Plot
 Document: TypeAlias = list[Block]
+
+
+def paragraphs(text: str) -> Document:
+    """A user's own words. An empty line starts a paragraph."""
+    return [Paragraph(" ".join(each.split())) for each in text.split("\n\n") if each.strip()]

@@ -7,11 +7,12 @@ from functools import cached_property
 
 import numpy as np
 
-from tutor.data.sources import Floats, Sample
-from tutor.exams.bounds import Bounds, Unrounded
+from tutor.data.sources import CENTRED, Floats, Sample
+from tutor.exams.bounds import Bounds
 from tutor.marking.reach import Detour, Reach
 from tutor.marking.replay import Routes, textbook_routes
 from tutor.stats.analysis import Analysis
+from tutor.stats.floating import Unrounded
 from tutor.stats.graph import needed
 
 Figures = dict[str, float]
@@ -20,7 +21,6 @@ Figures = dict[str, float]
 MOST_DRIFT, WIDEST, P_ALLOWANCE = 0.02, 0.10, 4
 # Keys and tolerances lie on a grid of this many figures.
 FIGURES = 5
-CENTRED = ("sxx", "syy", "sxy")
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,6 @@ A crowd of replays can miss the unluckiest student. Here each value is an interv
 rounded and unrounded, by every route, so that nobody can land outside.
 """
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import reduce
 from itertools import product
@@ -12,31 +11,13 @@ from typing import Any
 
 import numpy as np
 
-from tutor.algebra.arithmetic import FLOATING
 from tutor.algebra.tree import Apply, Expr, Number, Symbol, names, uses
 from tutor.marking.replay import TABLE_DF, Routes, to_figures
-from tutor.stats.floating import in_floats
-from tutor.stats.graph import Graph, Plan
+from tutor.stats.floating import Unrounded, operate
+from tutor.stats.graph import Graph
 
 # The lowest and the highest value. For a value that is exact, they are one object.
 Interval = tuple[Any, Any]
-
-
-class Unrounded(dict[str, Any]):
-    """The graph's formulas in floating point. It screens draws, and no key is read from it."""
-
-    def __init__(self, plan: Plan, given: Mapping[str, Any]) -> None:
-        super().__init__(given)
-        self._plan = plan
-
-    def __missing__(self, name: str) -> Any:
-        with np.errstate(all="ignore"):
-            self[name] = value = in_floats(self._plan[name].expr, self.__getitem__)
-        return value
-
-
-def _operate(op: str, args: list[Any]) -> Any:
-    return args[0].sum(axis=0) if op == "sum" else FLOATING[op](*args)
 
 
 def hull(*values: Any) -> Interval:
@@ -95,7 +76,7 @@ class Bounds:
             operands[1] = _table_rows(operands[1][0])
         # Each operation rises or falls steadily, except across zero, so corners are extremes.
         corners = product(*([low] if low is high else [low, high] for low, high in operands))
-        low, high = hull(*(_operate(op, [*corner]) for corner in corners))
+        low, high = hull(*(operate(op, [*corner]) for corner in corners))
         if low is not high and op in ("abs", "^", "/"):
             least, most = operands[op == "/"]
             across = (least < 0) & (most > 0)

@@ -15,17 +15,19 @@ from tutor.data.catalogue import built_in_names, load
 from tutor.data.sources import FIGURES, MOMENTS, Sample, Source, Summary
 from tutor.data.transforms import TRANSFORMS
 from tutor.documents.model import Block, Document, Paragraph, Plot, Table
-from tutor.errors import InputError
+from tutor.errors import InputError, within
 from tutor.exams.audit import Audit, Figures, Finding
-from tutor.exams.bounds import Unrounded
 from tutor.exams.drafts import Draft, Setter, Task
-from tutor.exams.spec import Item, one_of, within
+from tutor.exams.spec import Item, one_of
 from tutor.marking.reach import Reach
 from tutor.stats.analysis import Analysis
+from tutor.stats.asking import questions
+from tutor.stats.floating import Unrounded
 from tutor.stats.graph import needed
 from tutor.stats.graph.ranks import RANKED
-from tutor.stats.pictures import axis_label, layer, picture
-from tutor.stats.solution import given_figures, questions
+from tutor.stats.pictures import picture
+from tutor.stats.plotting import axis_label, layer
+from tutor.stats.solution import given_figures
 from tutor.stats.wording import percent
 
 # The figures to which a simulated summary is printed, and a real one.

@@ -7,11 +7,11 @@ from tutor.course.library import find_problem
 from tutor.course.posed import Choice, Numeric, Posed, PosedPart
 from tutor.course.posing import pose, varies
 from tutor.documents.model import Document, Paragraph
-from tutor.errors import InputError
+from tutor.errors import InputError, within
 from tutor.exams.audit import Finding
 from tutor.exams.drafts import Draft, Setter, Task
 from tutor.exams.giveaways import printed_numbers, shows
-from tutor.exams.spec import Item, within
+from tutor.exams.spec import Item
 from tutor.stats.analysis import Analysis
 
 _TAKES = ("problem", "title", "text", "marks", "room")

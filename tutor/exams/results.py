@@ -12,7 +12,7 @@ from tutor.exams.papers import answer, marks
 from tutor.exams.record import Record
 from tutor.exams.responses import as_csv, parts_of
 from tutor.exams.workers import Progress
-from tutor.stats.graph import graph
+from tutor.stats.graph import whole_graph
 from tutor.stats.wording import capitalised
 
 _COMMONEST = 10
@@ -64,7 +64,7 @@ def _gradebook(record: Record, scripts: Sequence[Script]) -> bytes:
 
 
 def _title(each: Marked) -> str:
-    quantity = graph("ln", "ln").quantities.get(each.part.quantity)
+    quantity = whole_graph().quantities.get(each.part.quantity)
     return quantity.title if quantity else "a choice"
 
 
@@ -148,7 +148,7 @@ def _parts(columns: list[list[Marked]]) -> Iterator[Block]:
 def _slips(answers: list[Marked]) -> Iterator[Block]:
     """An answer that several slips would give counts towards each."""
     counts = Counter((each.part.label, slip) for each in answers for slip in each.mark.slips)
-    replies = {slip.name: slip.reply for quantity in graph("ln", "ln") for slip in quantity.slips}
+    replies = {slip.name: slip.reply for quantity in whole_graph() for slip in quantity.slips}
     for each in answers:
         if len(each.mark.slips) == 1:
             replies[f"{each.part.label} {each.mark.slips[0]}"] = each.mark.message

@@ -1,8 +1,6 @@
 """The file that an instructor writes. docs/exams.md describes each field."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -10,7 +8,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from tutor.data.content import toml_tables
-from tutor.errors import InputError, nearest
+from tutor.errors import InputError, nearest, within
 
 T = TypeVar("T", bound=Struct)
 Marks = Annotated[int, Meta(ge=1, le=1000)]
@@ -49,15 +47,6 @@ class Spec(Struct, frozen=True, forbid_unknown_fields=True):
     formula_sheet: bool = False
     t_table: bool = False
     question: tuple[Item, ...] = ()
-
-
-@contextmanager
-def within(place: str) -> Iterator[None]:
-    """An error says where in the spec it lies."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
 
 
 def one_of(word: str, known: tuple[str, ...]) -> str:

@@ -12,14 +12,14 @@ from pathlib import Path
 from random import Random
 
 from tutor.data.sources import Sample
-from tutor.errors import Disagreement, InputError
+from tutor.errors import Disagreement, InputError, within
 from tutor.exams.audit import Finding
 from tutor.exams.calculations import Calculation
 from tutor.exams.choices import options_for
 from tutor.exams.drafts import Answered, Draft, Drawn, Setter, Task
 from tutor.exams.giveaways import printed_numbers, shows
 from tutor.exams.record import Axis, Part, Question, part_label
-from tutor.exams.spec import Item, Spec, within
+from tutor.exams.spec import Item, Spec
 from tutor.stats.analysis import Analysis, confirm_together
 
 # A fair draw is passed over this often, in the hope of one that accepts three figures in full.

@@ -25,8 +25,8 @@ def mark_formula(key: str, answer: str, transform_x: str = "", transform_y: str 
     if key in graph("", "ln").quantities.keys() - graph().quantities.keys():
         transform_y = transform_y or "ln"
     scales = (transform_x, transform_y)
-    formulas, worlds = graph(*scales), _worlds(*scales)
-    target, wanted = _key(key, scales)
+    formulas, (target, worlds) = graph(*scales), _key(key, scales)
+    wanted = [world(target) for world in worlds]
     try:
         typed = _formula(str(answer), target, scales)
         if all(isinstance(value, Decimal) for value in wanted):
@@ -61,8 +61,8 @@ def mark_formula(key: str, answer: str, transform_x: str = "", transform_y: str 
     return Mark("wrong", f"{reading}Not yet.{sometimes} Check it against what you meant.")
 
 
-def _key(key: str, scales: tuple[str, str]) -> tuple[Expr, list[Any]]:
-    """The key as an expression, and its value on each sample."""
+def _key(key: str, scales: tuple[str, str]) -> tuple[Expr, list[World]]:
+    """The key as an expression, and the samples on which it has a value."""
     try:
         is_name = key in graph(*scales).quantities
         target = (
@@ -70,7 +70,10 @@ def _key(key: str, scales: tuple[str, str]) -> tuple[Expr, list[Any]]:
             if is_name
             else read(key, notation.vocabulary(*scales)).sides[-1]
         )
-        return target, [world(target) for world in _worlds(*scales)]
+        worlds = [world for world in _worlds(*scales) if _values([world], target)]
+        if len(worlds) < 2:
+            raise Unreadable("It has no value for ordinary data.")
+        return target, worlds
     except Unreadable as error:
         raise InputError(f"The key must be a quantity or a formula. {error}") from None
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from decimal import Decimal
 from functools import cache
 
@@ -38,7 +39,7 @@ class Marker:
 
     def read(self, name: str, typed: str) -> Answer | Bracket:
         quantity = self.analysis.graph[name]
-        has_unit = quantity.unit != (0, 0) or name.endswith("_original")
+        has_unit = quantity.unit != (0, 0) or quantity.undoes
         answer = read_answer(typed, unit_of(quantity, self.analysis.study) if has_unit else None)
         if isinstance(answer, Bracket) and not name.startswith("p_"):
             raise Unreadable("Only a p-value can be given with < or >. Give a number.")
@@ -73,6 +74,9 @@ class Marker:
             drift = abs(answer.value - self.analysis[name]) - answer.slack
             if mark.verdict == "correct" and drift > abs(self.analysis[name]) / 200 > 0:
                 return Mark("correct", f"The right method. Unrounded it is {self._exactly(name)}.")
+            if answer.reading and mark.verdict == "wrong":
+                read = f"Read as {answer.reading} = {shown(answer.value)}"
+                return replace(mark, message=f"{mark.message}\n{read}")
             return mark
 
     def _strays(
@@ -166,8 +170,14 @@ class Marker:
         }
         if self.analysis.graph[name].unit != (0, 0) and abs(self.analysis[name]) > 1:
             del undone[BARE_PERCENT]
+        # Where rounding is magnified the honest range is wide, and says nothing about the size.
+        size = abs(self.analysis[name])
         return [
-            slip for slip, each in undone.items() if answer.value and honest.covers(*interval(each))
+            slip
+            for slip, each in undone.items()
+            if answer.figures > (slip is BARE_PERCENT)
+            and abs(abs(each.value) - size) <= each.slack + size / 10
+            and honest.covers(*interval(each))
         ]
 
     def _bracket(self, name: str, bracket: Bracket, earlier: Mapping[str, Answer]) -> Mark:

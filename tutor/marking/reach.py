@@ -72,9 +72,14 @@ class Detour:
 class Reach:
     """All that can be said about one quantity of one problem, before any answer is seen."""
 
-    def __init__(self, analysis: Analysis, target: str, shown: Iterable[str] = ()) -> None:
-        """`shown` are earlier results that the student has been handed, and starts from."""
-        self.analysis, self.target = analysis, target
+    def __init__(
+        self, analysis: Analysis, target: str, shown: Iterable[str] = (), shortcuts: bool = True
+    ) -> None:
+        """`shown` are earlier results that the student has been handed, and starts from.
+
+        Without `shortcuts`, nobody rounds within Σx² − n·x̄² and its like.
+        """
+        self.analysis, self.target, self._shortcuts = analysis, target, shortcuts
         self.exact = float(analysis[target])
         self._start = set(analysis.given)
         if isinstance(analysis.source, Sample):
@@ -100,11 +105,17 @@ class Reach:
         figures = np.where(np.arange(HONEST_CROWD) < HONEST_CROWD * 3 // 4, 3, 4)
         crowd = Crowd(self.analysis, self.routes, HONEST_CROWD, figures)
         values = np.broadcast_to(crowd[self.target], HONEST_CROWD)
-        if isinstance(self.analysis.source, Sample) and self.target in self._start:
+        if self._shortcuts and self.target in self._start and "x" in self.analysis.given:
             # From rows, a sum of squares may come by a computing form, which magnifies rounding.
             shortcuts = self.analysis.graph.textbook(self.target)[1:]
             values = np.concatenate([values, *(crowd.result(each.expr) for each in shortcuts)])
             figures = np.resize(figures, len(values))
+        if self.target in self.routes:
+            # The last step alone, from the figures that a worked solution shows.
+            finer = np.repeat([4, 5], SMALL_CROWD // 2)
+            last = Crowd(self.analysis, {self.target: self.routes[self.target]}, len(finer), finer)
+            values = np.concatenate([values, np.broadcast_to(last[self.target], len(finer))])
+            figures = np.concatenate([figures, finer])
         return _by_figures(self.exact, values, figures)
 
     @cached_property
@@ -232,4 +243,4 @@ def _by_figures(
     centre: float, values: Floats, figures: "np.typing.NDArray[np.int_]"
 ) -> dict[int, Landings]:
     """Three figures reach whatever four do."""
-    return {3: Landings.of(centre, values, 3), 4: Landings.of(centre, values[figures == 4], 4)}
+    return {3: Landings.of(centre, values, 3), 4: Landings.of(centre, values[figures > 3], 4)}

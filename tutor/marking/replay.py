@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 
 from tutor.algebra.arithmetic import FLOATING
 from tutor.algebra.tree import Apply, Expr, Number, Symbol, names
-from tutor.data.sources import Floats, Sample
+from tutor.data.sources import CENTRED, Floats, Sample
 from tutor.stats.analysis import Analysis
+from tutor.stats.floating import operate
 from tutor.stats.graph import Formula, Graph, Plan, needed
 
 Routes = Mapping[str, list[Formula]]
@@ -128,7 +129,7 @@ class Crowd:
         if self._is_exact(Symbol(name, name)):
             return float(value)
         by_hand = isinstance(analysis.source, Sample) and len(analysis.source.x) <= _BY_HAND
-        if by_hand and self.figures is not None and name in ("sxx", "syy", "sxy"):
+        if by_hand and self.figures is not None and name in CENTRED:
             return self._carried(self._from_rows(name, float(value), self.figures), GIVEN)
         return self._carried(np.full(self.size, float(value)), GIVEN)
 
@@ -166,11 +167,7 @@ class Crowd:
                 return self[name]
             case Apply(op, args):
                 operands = [self._operand(arg) for arg in args]
-        if op == "sum":
-            return operands[0].sum(axis=0)
-        if op == "t_quantile":
-            return self._t_table(*operands)
-        return FLOATING[op](*operands)
+        return self._t_table(*operands) if op == "t_quantile" else operate(op, operands)
 
     def _operand(self, expr: Expr) -> Any:
         value = self._work(expr)

@@ -6,6 +6,8 @@ from decimal import Decimal
 
 from tutor.algebra.arithmetic import PRECISE, evaluate
 from tutor.algebra.grammar import ARITY, MAX_EXPONENT, Vocabulary, parse, tidy
+from tutor.algebra.printing import as_unicode
+from tutor.algebra.spelling import two_readings
 from tutor.algebra.tree import Apply, Expr, Number, Symbol
 from tutor.errors import Unreadable
 
@@ -39,6 +41,8 @@ class Answer:
     figures: int
     # How many of those may be zeros that only hold places, as in 1200.
     padding: int = 0
+    # How arithmetic was read.
+    reading: str = ""
 
     @property
     def slack(self) -> Decimal:
@@ -68,7 +72,7 @@ def read_answer(typed: str, unit: str | None = None) -> Answer | Bracket:
     text = tidy(
         re.sub(r"^(\D*\d+)·(\d+\s*)$", r"\1.\2", typed.replace("×", " x ").replace("ᴇ", "e"))
     )
-    text = re.sub(r"(?i)^(✓|ok\b|about\b|approx\w*\.?|[~\"'` ])+|[\"'`.!;, ]+$", "", text)
+    text = re.sub(r"(?i)^(✓|ok\b|it'?s\b|about\b|approx\w*\.?|[~\"'` ])+|[\"'`.!;, ]+$", "", text)
     text = " ".join(text.split())
     text = re.sub(r"(?i)(?<=\d)(?:,? ?\( ?df ?=? ?\d+ ?\)|[,;] ?df ?= ?\d+)$", "", text)
     if re.search("[<>]", text):
@@ -83,9 +87,12 @@ def read_answer(typed: str, unit: str | None = None) -> Answer | Bracket:
     if percent and unit is not None:
         raise Unreadable("This quantity is no percentage. Give it as a plain number.")
     expr = _expression(text)
-    figures = _figures(expr)
-    zeros = re.fullmatch(r"[-+]?[1-9]\d+?(0+)", text)
-    answer = Answer(_value(expr), figures, len(zeros[1]) if zeros else 0)
+    if typed_number := _number(expr):
+        figures = len(typed_number.value.as_tuple().digits) if typed_number.value else 0
+        zeros = re.fullmatch(r"[-+]?[1-9]\d+?(0+)", text)
+        answer = Answer(_value(expr), figures, len(zeros[1]) if zeros else 0)
+    else:
+        answer = Answer(_value(expr), 5, reading=as_unicode(expr))
     return answer.scaled(Decimal("0.01")) if percent else answer
 
 
@@ -96,13 +103,12 @@ def _value(expr: Expr) -> Decimal:
     return value
 
 
-def _figures(expr: Expr) -> int:
+def _number(expr: Expr) -> Number | None:
+    """The one number that was typed, with or without a minus sign. None for arithmetic."""
     match expr:
         case Apply("neg", (operand,)):
-            return _figures(operand)
-        case Number(value):
-            return len(value.as_tuple().digits) if value else 0
-    return 5
+            return _number(operand)
+    return expr if isinstance(expr, Number) else None
 
 
 def _expression(text: str) -> Expr:
@@ -135,14 +141,11 @@ def _decimal_points(text: str) -> str:
     if has_arguments and ("." in text or not re.search(";|, ", text)):
         return text
     numerals = re.findall(r"\d[\d.,]*\d", text)
-    doubtful = [each for each in numerals if re.fullmatch(r"[1-9]\d{0,2},\d{3}", each)]
+    doubtful = [*filter(two_readings, numerals)]
     has_plain_comma = any(re.fullmatch(r"\d+,\d+", each) for each in {*numerals} - {*doubtful})
     if doubtful and not has_plain_comma and not re.search(r"(?i);|\d ?(e|[x*] ?10\^)", text):
-        numeral = doubtful[0]
-        readings = f"{numeral.replace(',', '.')} or {numeral.replace(',', '')}"
-        raise Unreadable(
-            f"Is that {readings}? Type one of them.", text, text.index(numeral) + len(numeral) - 4
-        )
+        place = text.index(doubtful[0]) + doubtful[0].index(",")
+        raise Unreadable(f"Is that {two_readings(doubtful[0])}? Type one of them.", text, place)
 
     def respell(match: re.Match[str]) -> str:
         numeral = match[0]
@@ -169,7 +172,9 @@ def _without_unit(text: str, unit: str | None) -> str:
     known = [*re.findall("[a-zμ°]+", printed.lower()), "per", "units", "of", "squared"]
     if unit is None:
         known = ["df", "degrees", "of", "freedom"]
-    if unit != "" and not any(_abbreviates(words[0], each) for each in known):
+    # In "per °C" the unit of Y is not known, so whatever stands for it may be right.
+    is_open = unit == "" or (printed.startswith("per ") and ("per" in words[1:] or "/" in match[2]))
+    if not is_open and not any(_abbreviates(words[0], each) for each in known):
         expected = f"The unit here is {unit}." if unit else "This quantity has no unit."
         raise Unreadable(f"{expected} Give the number alone.", text, match.start(2))
     return match[1]

@@ -10,6 +10,8 @@ Verdict: TypeAlias = Literal[
     "correct", "rounded_early", "follow_through", "more_digits", "slip", "wrong", "unreadable"
 ]
 
+CREDITED = ("correct", "rounded_early", "follow_through")
+
 
 @dataclass(frozen=True, repr=False)
 class Mark(Report):
@@ -20,7 +22,7 @@ class Mark(Report):
 
     @property
     def credit(self) -> bool:
-        return self.verdict in ("correct", "rounded_early", "follow_through")
+        return self.verdict in CREDITED
 
     @property
     def is_attempt(self) -> bool:

@@ -24,7 +24,9 @@ def _sample(x: str, y: str, **figures: str) -> dict[str, Any]:
     columns = {"x": np.array([*map(Decimal, x.split())]), "y": np.array([*map(Decimal, y.split())])}
     given = {
         name: Decimal(figure)
-        for name, figure in (figures | {"level": "0.95", "null": "0.73"}).items()
+        for name, figure in (
+            figures | {"level": "0.95", "null": "0.73", "null_rho": "0.31"}
+        ).items()
     }
     return columns | given | {"n": Decimal(len(columns["x"]))}
 

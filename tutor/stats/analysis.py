@@ -4,17 +4,18 @@ import math
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from tutor.algebra.arithmetic import Value, precisely
 from tutor.algebra.figures import shown
-from tutor.data.sources import MOMENTS, Sample, Source, Summary, number
+from tutor.data.sources import CENTRED, MOMENTS, Sample, Source, Summary, number
 from tutor.data.study import Variable
 from tutor.data.transforms import TRANSFORMS
-from tutor.errors import Disagreement, InputError
+from tutor.errors import InputError, disagreement
 from tutor.stats import numeric, numeric_ranks
-from tutor.stats.graph import graph
+from tutor.stats.graph import Graph, graph
 from tutor.stats.graph.quantity import CHOICES
 from tutor.stats.graph.ranks import RANKED
 from tutor.stats.ranking import rank_sums, rank_tests
@@ -36,6 +37,8 @@ class Analysis:
         observed: object = None,
         level: object = 0.95,
         null: object = None,
+        null_rho: object = None,
+        alpha: object = None,
     ) -> None:
         if not isinstance(source, Sample | Summary):
             raise InputError("Give a Sample, a Summary, or what tutor.load returns.")
@@ -44,12 +47,18 @@ class Analysis:
         self._rank_tests = rank_tests(source)
         self.graph = graph(study.x.transform, study.y.transform, self._rank_tests)
         choices = {"level": _level(level)}
+        # The significance level of tests.
+        self.alpha = 1 - choices["level"] if alpha is None else _alpha(alpha)
         if (at := study.at if at is None else at) is not None:
             choices["at"] = _point(at, study.x, "--at")
         if observed is not None:
             choices["observed"] = _point(observed, study.y, "--observed")
         if null is not None:
             choices["null"] = number(null, "--null")
+        if null_rho is not None:
+            choices["null_rho"] = number(null_rho, "--null-rho")
+            if abs(choices["null_rho"]) >= 1:
+                raise InputError("--null-rho must lie between −1 and 1. Give a correlation.")
         with precisely():
             given: dict[str, Value] = (
                 {"n": Decimal(len(source.x)), **source.decimals}
@@ -73,7 +82,7 @@ class Analysis:
                     f"{name} needs {lacking(self.values, name)}. Add that, and ask again."
                 )
             value = self.values[name]
-            if name.endswith("_original"):
+            if self.graph[name].undoes:
                 self._check_way_back(name)
             if abs(value) > LARGEST:
                 raise NoValue("it is too large for a calculator")
@@ -94,16 +103,14 @@ class Analysis:
         """Raise unless the numeric engine finds the same value."""
         runs = self.reranked if name in RANKED else self._recomputed
         if name not in runs[0]:
-            runs = [numeric.further_tests(run, float(self.given.get("null", 0))) for run in runs]
+            choices = {each: self.given[each] for each in CHOICES if each in self.given}
+            runs = [_Rechecked(self.graph, choices | run) for run in runs]
         if not _agrees(value, [results[name] for results in runs]):
-            raise Disagreement(
-                f"The formulas and SciPy disagree about {name}, so nothing is shown. "
-                "This is a fault in the tutor: please report it, with your data."
-            )
+            raise disagreement(name)
 
     def _settle_perfect_fit(self) -> None:
         """Doubles leave a perfect line with a scatter near 1e-16, which is no real scatter."""
-        sxx, syy, sxy = map(self.values.get, ("sxx", "syy", "sxy"))
+        sxx, syy, sxy = map(self.values.get, CENTRED)
         if sxx and syy and sxy:
             noise = 1e-26 if isinstance(self.source, Sample) else 1e-14
             if 0 < abs(1 - sxy**2 / (sxx * syy)) < noise:
@@ -113,7 +120,8 @@ class Analysis:
 
     def _check_way_back(self, name: str) -> None:
         fitted = self.values[self.plan[name].inputs[0]]
-        if not TRANSFORMS[self.study.y.transform].reaches(float(fitted)):
+        variable: Variable = getattr(self.study, self.graph[name].undoes)
+        if not TRANSFORMS[variable.transform].reaches(float(fitted)):
             raise NoValue(self.graph[name].undefined)
 
     @cached_property
@@ -183,13 +191,21 @@ class Analysis:
         return numeric.Points((float(origin[0]), float(origin[1])), u, v, u0, v0, count)
 
     def _runs(self, points: numeric.Points) -> list[numeric.Results]:
-        scale = self.study.y.transform
-        backward = TRANSFORMS[scale].backward if scale else None
-        random = np.random.default_rng(0)
-        return [
-            numeric.recompute(each, float(self["level"]), backward)
-            for each in (points, *(points.nudged(random) for _ in range(3)))
-        ]
+        return [numeric.recompute(each, float(self["level"])) for each in points.trials()]
+
+
+class _Rechecked(dict[str, Any]):
+    """One run of the second engine. What it has no result for comes from the quantity's `check`."""
+
+    def __init__(self, graph: Graph, run: numeric.Results) -> None:
+        super().__init__({name: np.float64(v) for name, v in run.items() if not np.ndim(v)})
+        self._graph = graph
+
+    def __missing__(self, name: str) -> Any:
+        check = self._graph[name].check
+        assert check, f"{name} needs a check, or a result in the second engine"
+        with np.errstate(all="ignore"):
+            return check(self)
 
 
 def confirm_together(analyses: Iterable[Analysis]) -> None:
@@ -225,6 +241,14 @@ def _level(typed: object) -> Decimal:
             "For a 95% interval, which goes with α = 0.05, give 0.95."
         )
     return share.normalize()
+
+
+def _alpha(typed: object) -> Decimal:
+    text = str(typed).strip()
+    alpha = number(text.removesuffix("%"), "--alpha") / (100 if text.endswith("%") else 1)
+    if not Decimal("1e-6") <= alpha <= Decimal("0.5"):
+        raise InputError("--alpha must be from 0.000001 to 0.5. For a test at 1%, give 0.01.")
+    return alpha
 
 
 def _point(typed: object, variable: Variable, option: str) -> Decimal:

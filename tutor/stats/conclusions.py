@@ -8,19 +8,8 @@ from tutor.algebra.figures import shown
 from tutor.documents.model import Block, Paragraph
 from tutor.stats import tables
 from tutor.stats.analysis import Analysis
-from tutor.stats.wording import p_value, percent, unit_of
-
-_CAUSE = {
-    "observational": "The study is observational, so this does not show that one causes the other.",
-    "experiment": "X was set by the experimenter: if at random, this is evidence of its effect.",
-    "simulated": "These data are simulated, so this says nothing about the real world.",
-    "": "That alone does not show that one causes the other.",
-}
-_OTHER_TESTS = {
-    "p_null": ("≠", "other than"),
-    **dict.fromkeys(["p_greater", "p_null_greater"], (">", "above")),
-    **dict.fromkeys(["p_less", "p_null_less"], ("<", "below")),
-}
+from tutor.stats.decisions import RANK_NAMES, decisions
+from tutor.stats.wording import percent, singular, term, unit_of
 
 
 @dataclass(frozen=True)
@@ -37,9 +26,11 @@ class Conclusions:
         yield from map(Paragraph, filter(None, [self._correlation(), *self._intervals()]))
         if {"f", "p_f"} & {*self.asked} and all(name in self.worked for name in tables.ANOVA[:-1]):
             yield tables.anova(self.analysis, self.digits)
-        yield from map(
-            Paragraph, filter(None, [*self._tests(), self._prediction(), *self._ranks()])
+        tests = decisions(
+            self.analysis, [*filter(self._asks, self.asked)], self.worked, self.digits
         )
+        said = [*tests, self._prediction(), self._inverse(), *self._ranks()]
+        yield from map(Paragraph, filter(None, said))
 
     def _asks(self, *names: str) -> bool:
         return any(name in self.asked and name in self.worked for name in names)
@@ -69,7 +60,7 @@ class Conclusions:
         if "slope" in self.worked:
             b = self.analysis["slope"]
             if "intercept" in self.worked:
-                rise = f"{'−' if b < 0 else '+'} {shown(abs(b), self.digits)}"
+                rise = term(b, self.digits)
                 equation = f"predicted {y.label} = {self._figure('intercept')} {rise} × {x.label}"
                 yield Paragraph(equation, "strong")
             sentences.append(self._slope_in_words(b))
@@ -87,17 +78,29 @@ class Conclusions:
         step = Decimal(1).scaleb(min(0, width.adjusted()))
         change = f"{shown(abs(b) * step, 3)} {y.fitted_unit}".strip()
         change += " higher" if b > 0 else " lower"
-        return f"Where {x.label} is {shown(step)} higher, {y.label} is {change} on average."
+        unit = singular(x) if step == 1 else x.fitted_unit
+        rise = f"{shown(step)} {unit * (unit not in x.label.split())}".strip()
+        return f"Where {x.label} is {rise} higher, {y.label} is {change} on average."
 
     def _outside(self, value: Decimal, what: str) -> str:
         x = self.analysis.study.x
-        if not x.span or x.span[0] <= float(value) <= x.span[1]:
+        if not x.span:
+            return self._beyond_reach(value, what)
+        if x.span[0] <= float(value) <= x.span[1]:
             return ""
         low, high = (shown(end, 15) for end in x.span)
         return (
             f"The data run from {x.name} = {low} to {high} only, so {what} is an extrapolation: "
             "nothing has tested the line there."
         )
+
+    def _beyond_reach(self, value: Decimal, what: str) -> str:
+        """Without the range of X, it is still known that no squared deviation exceeds Sxx."""
+        analysis = self.analysis
+        is_known = "mean_x" in analysis and "sxx" in analysis and not analysis.study.x.transform
+        if is_known and (value - analysis["mean_x"]) ** 2 > analysis["sxx"]:
+            return f"No X in the data can be that far from x̄, so {what} is an extrapolation."
+        return "The range of X is not given: check that this X lies within it."
 
     def _correlation(self) -> str:
         x, y = self.analysis.study.x.label, self.analysis.study.y.label
@@ -124,64 +127,45 @@ class Conclusions:
         for name, subject in subjects.items():
             if self._asks(f"{name}_lower", f"{name}_upper"):
                 method = " It uses Fisher's z, as R does, and not SE_r." * (name == "r")
+                if name == "r" and self._asks("p_r") and self._interval_contradicts_test():
+                    method += " It is approximate, so in a close case like this, trust the t test."
                 span = self._span(name)
                 yield f"The {self._level} confidence interval for {subject} {span}.{method}"
 
-    def _tests(self) -> Iterator[str]:
-        tests = {"p_r": ("ρ = 0", "t_r"), "p_slope": ("β = 0", "t_slope"), "p_f": ("β = 0", "f")}
-        if asked := [p for p in tests if self._asks(p)]:
-            results = [self._statistic(p, *tests[p]) for p in asked]
-            same = ["These are the same test in different forms."] * (len(asked) > 1)
-            x, y = self.analysis.study.x.label, self.analysis.study.y.label
-            claim = f"an overall trend in {y} with {x}"
-            cause = _CAUSE[self.analysis.study.design]
-            cause = f"The test cannot tell if the trend is straight. {cause}"
-            yield "\n".join([*results, " ".join([*same, self._decision(asked[0], claim, cause)])])
-        if self._asks("p_intercept"):
-            decision = self._decision("p_intercept", "an intercept other than 0")
-            yield f"{self._statistic('p_intercept', 'α = 0', 't_intercept')}\n{decision}"
-        for p, (sign, words) in _OTHER_TESTS.items():
-            if self._asks(p):
-                null = shown(self.analysis["null"], 15) if "null" in p else "0"
-                t = next(name for name in self.analysis.plan[p].inputs if name != "df")
-                symbol, subject = ("β", "slope") if "slope" in self.worked else ("ρ", "correlation")
-                result = self._statistic(p, f"{symbol} = {null} against {symbol} {sign} {null}", t)
-                yield f"{result}\n{self._decision(p, f'a {subject} {words} {null}')}"
+    def _interval_contradicts_test(self) -> bool:
+        analysis = self.analysis
+        holds_zero = analysis["r_lower"] <= 0 <= analysis["r_upper"]
+        return holds_zero == (analysis["p_r"] <= 1 - analysis["level"])
 
     def _ranks(self) -> Iterator[str]:
+        """Those that are asked for without their tests."""
         x, y = self.analysis.study.x.label, self.analysis.study.y.label
-        for name, symbol in (("spearman", "Spearman's rₛ"), ("kendall", "Kendall's τ")):
-            if self._asks(p := f"p_{name}"):
-                rises = self.analysis[name] > 0
-                claim = f"a tendency for {y} to {'rise' if rises else 'fall'} as {x} rises"
-                figure = f" = {self._figure(name)}" if name in self.worked else ""
-                result = f"{symbol}{figure}: p {p_value(self.analysis[p], self.digits)}."
-                yield f"{result} {self._decision(p, claim)}"
-            elif self._asks(name):
+        tested = {test.estimate for name in self.asked if (test := self.analysis.graph[name].test)}
+        for name, symbol in RANK_NAMES.items():
+            if self._asks(name) and name not in tested:
                 yield (
                     f"{symbol} = {self._figure(name)}. It is 1 if {y} always rises with {x}, "
                     "in a straight line or not, and −1 if it always falls."
                 )
 
-    def _statistic(self, p: str, hypothesis: str, statistic: str) -> str:
-        # Without the sign of r there is no t, and its p-value comes from F.
-        statistic = statistic if statistic in self.worked else "f"
-        symbol, first_df = ("F", "1 and ") if statistic == "f" else ("t", "")
-        return (
-            f"Test of {hypothesis}: {symbol} = {self._figure(statistic)} with {first_df}"
-            f"{self._figure('df')} df, p {p_value(self.analysis[p], self.digits)}."
+    def _inverse(self) -> str:
+        if "inverse_prediction" not in self.worked:
+            return ""
+        study = self.analysis.study
+        back = "_original" * ("inverse_prediction_original" in self.worked)
+        where = f"{study.y.name} = {shown(self.analysis['observed'], 15)}"
+        estimate, name = f"inverse_prediction{back}", study.x.name if back else study.x.label
+        sentences = [f"Where {where}, the estimated {name} is {self._figure(estimate, True)}."]
+        if {f"inverse_lower{back}", f"inverse_upper{back}"} & {*self.worked}:
+            span = self._span("inverse", back)
+            sentences.append(f"For one such measurement, the {self._level} interval {span}.")
+        if back or not study.x.transform:
+            sentences.append(self._outside(self.analysis[estimate], "this estimate"))
+        sentences.append(
+            "Reading the line backwards suits a standard curve, where X was set. If individuals "
+            "were sampled at random, predict X by fitting it against Y instead."
         )
-
-    def _decision(self, p: str, claim: str, remark: str = "") -> str:
-        alpha = 1 - self.analysis["level"]
-        lead = f"At the {percent(alpha, 8)} level"
-        if self.analysis[p] <= alpha:
-            evidence = f"if the assumptions hold, there is evidence of {claim}"
-            return f"{lead}, reject the null hypothesis: {evidence}. {remark}".strip()
-        return (
-            f"{lead}, do not reject the null hypothesis: the data are not enough to show {claim}. "
-            "That does not show the null hypothesis to be true."
-        )
+        return " ".join(filter(None, sentences))
 
     def _prediction(self) -> str:
         if "at" not in self.worked:
@@ -214,7 +198,4 @@ class Conclusions:
             size = f"{shown(abs(residual), self.digits)} {study.y.fitted_unit}".strip()
             side = f"{size} {'above' if residual > 0 else 'below'}" if residual else "on"
             sentences.append(f"The observed {study.y.label} lies {side} the line.")
-        unknown = "The range of X is not given: check that this X lies within it." * (
-            not study.x.span
-        )
-        return " ".join(filter(None, [*sentences, self._outside(at, "this prediction"), unknown]))
+        return " ".join(filter(None, [*sentences, self._outside(at, "this prediction")]))

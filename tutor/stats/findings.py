@@ -29,10 +29,6 @@ class Findings(Report):
         return {"values": self.values, **steps, **self.details, "notes": said}
 
 
-def figure(value: float, digits: int) -> str:
-    return shown(float(value), digits)
-
-
 def numbered(rows: list[int]) -> str:
     return f"point{'s' * (len(rows) > 1)} {listed([str(row + 1) for row in sorted(rows)])}"
 
@@ -42,8 +38,8 @@ def located(sample: Sample, rows: list[int]) -> str:
     study = sample.study
     in_file = study.provenance and len(study.lines) == len(sample.x)
     places = [
-        f"{row + 1} ({study.x.name} = {figure(sample.raw_x[row], 15)}, "
-        f"{study.y.name} = {figure(sample.raw_y[row], 15)}"
+        f"{row + 1} ({study.x.name} = {shown(sample.raw_x[row], 15)}, "
+        f"{study.y.name} = {shown(sample.raw_y[row], 15)}"
         + (f", on line {study.lines[row]})" if in_file else ")")
         for row in sorted(rows)
     ]

@@ -1,6 +1,6 @@
 """The graph's formulas in floating point, for whole curves and for thousands of samples at once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -9,24 +9,37 @@ import numpy as np
 from tutor.algebra.arithmetic import FLOATING
 from tutor.algebra.tree import Expr, Number, Symbol, fold
 from tutor.data.sources import Floats
-from tutor.errors import Disagreement
+from tutor.errors import disagreement
 from tutor.stats import numeric
-from tutor.stats.graph import graph
+from tutor.stats.graph import Plan, graph
 
 # How many samples of a batch the second engine refits.
 CHECKED = 20
 
 
-def in_floats(expr: Expr, value_of: Callable[[str], Any]) -> Any:
+def operate(op: str, args: list[Any]) -> Any:
     """A sum runs down the first axis."""
+    return args[0].sum(axis=0) if op == "sum" else FLOATING[op](*args)
 
+
+def in_floats(expr: Expr, value_of: Callable[[str], Any]) -> Any:
     def leaf(node: Number | Symbol) -> Any:
         return float(node.value) if isinstance(node, Number) else value_of(node.name)
 
-    def apply(op: str, args: list[Any]) -> Any:
-        return args[0].sum(axis=0) if op == "sum" else FLOATING[op](*args)
+    return fold(expr, leaf, operate)
 
-    return fold(expr, leaf, apply)
+
+class Unrounded(dict[str, Any]):
+    """Each quantity of the plan, worked out when it is wanted. It is not cross-checked."""
+
+    def __init__(self, plan: Plan, given: Mapping[str, Any]) -> None:
+        super().__init__(given)
+        self._plan = plan
+
+    def __missing__(self, name: str) -> Any:
+        with np.errstate(all="ignore"):
+            self[name] = value = in_floats(self._plan[name].expr, self.__getitem__)
+        return value
 
 
 class Batch:
@@ -34,23 +47,14 @@ class Batch:
 
     def __init__(self, x: Floats, y: Floats, level: float = 0.95, at: float = 0) -> None:
         self.x, self.y, self._level, self._at = x, y, level, at
-        self._known: dict[str, Any] = {"x": x, "y": y, "n": len(x), "level": level, "at": at}
-        self._plan = graph().plan(frozenset(self._known))
-
-    def _value(self, name: str) -> Any:
-        if name not in self._known:
-            with np.errstate(all="ignore"):
-                self._known[name] = in_floats(self._plan[name].expr, self._value)
-        return self._known[name]
+        given = {"x": x, "y": y, "n": len(x), "level": level, "at": at}
+        self._values = Unrounded(graph().plan(frozenset(given)), given)
 
     def __getitem__(self, name: str) -> Floats:
-        values: Floats = np.broadcast_to(self._value(name), self.x.shape[1:])
+        values: Floats = np.broadcast_to(self._values[name], self.x.shape[1:])
         again = [results[name] for results in self._refitted]
         if not np.allclose(values[:CHECKED], again, rtol=1e-5, atol=1e-7):
-            raise Disagreement(
-                f"The formulas and SciPy disagree about {name}, so nothing is shown. "
-                "This is a fault in the tutor: please report it, with your settings."
-            )
+            raise disagreement(name)
         return values
 
     @cached_property

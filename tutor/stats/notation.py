@@ -5,14 +5,15 @@ from functools import cache
 from tutor.algebra.grammar import Vocabulary, parse
 from tutor.algebra.tree import Expr, Symbol
 from tutor.stats.graph import graph
+from tutor.stats.graph.families import HEIGHT, LEVERAGE
 
 # Spelling: (definition, other spellings).
 _FURTHER = {
-    "yhat": ("a + b*x", "yhati"),
+    "yhat": (HEIGHT.format("x"), "yhati"),
     "e": ("y - yhat", "ei"),
-    "Q": ("sum((y - a - b*x)^2)", ""),
+    "Q": ("sum(e^2)", ""),
     "eps": ("y - alpha - beta*x", "epsi epsilon"),
-    "h": ("1/n + (x0 - xbar)^2/Sxx", ""),
+    "h": (LEVERAGE.format("x0"), ""),
     "alpha": ("", "beta0"),
     "beta": ("", "beta1"),
     "sigma": ("", ""),

@@ -1,6 +1,6 @@
 """The second engine. It fits the points by QR decomposition, and knows no formula of the graph."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from decimal import Decimal
 from typing import Any
@@ -34,7 +34,12 @@ class Points:
         origin, *rest = (np.array([getattr(each, f.name) for each in sets]).T for f in fields(cls))
         return cls(tuple(origin), *rest)
 
-    def nudged(self, random: np.random.Generator, size: float = 1e-13) -> "Points":
+    def trials(self) -> list["Points"]:
+        """These points, and then nudged copies, whose results show how firm each result is."""
+        random = np.random.default_rng(0)
+        return [self, *(self._nudged(random) for _ in range(3))]
+
+    def _nudged(self, random: np.random.Generator, size: float = 1e-13) -> "Points":
         """The same points with errors a thousand times those of rounding to doubles."""
 
         def nudge(value: Any, scale: Any) -> Any:
@@ -65,37 +70,10 @@ def from_moments(m: Mapping[str, Decimal]) -> tuple[tuple[Decimal, Decimal], Flo
     return (m["mean_x"], m["mean_y"]), float(first) * one, float(shared) * one + float(own) * other
 
 
-def recompute(
-    points: Points, level: float, backward: Callable[[Any], Any] | None = None
-) -> Results:
+def recompute(points: Points, level: float) -> Results:
     """Every quantity of the fit. What is undefined comes out as NaN, infinite or huge."""
     with np.errstate(all="ignore"):
-        results = _describe(points) | _fit(points, level)
-        return results | originals(results, backward) if backward else results
-
-
-def further_tests(results: Results, null: float) -> Results:
-    """One-sided tests, and the slope's test as that of a flat line through Y − null·X."""
-    with np.errstate(all="ignore"):
-        t_null = results["t_slope"] - np.divide(null, results["se_slope"])
-    tests = {"t_null": t_null}
-    for name, t in (("p", results["t_slope"]), ("p_null", t_null)):
-        tests[name] = both = special.fdtrc(1, results["df"], t**2)
-        for side, is_towards in (("greater", t > 0), ("less", t < 0)):
-            tests[f"{name}_{side}"] = both / 2 if is_towards else 1 - both / 2
-    return tests
-
-
-def originals(results: Results, backward: Callable[[Any], Any]) -> Results:
-    """The prediction and its limits, if there are any, on the original scale of Y."""
-    back = {"prediction_original": backward(results.get("prediction", np.nan))}
-    for name in ("mean", "individual"):
-        ends = [f"{name}_lower", f"{name}_upper"]
-        limits = [backward(results.get(end, np.nan)) for end in ends]
-        # A decreasing transform swaps the ends.
-        order = ends if backward(0.6) > backward(0.5) else ends[::-1]
-        back |= {f"{end}_original": limit for end, limit in zip(order, limits, strict=True)}
-    return back
+        return _describe(points) | _fit(points, level)
 
 
 def _describe(points: Points) -> Results:

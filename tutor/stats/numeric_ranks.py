@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from decimal import Decimal
+from functools import partial
 from itertools import chain, permutations
 
 import numpy as np
@@ -11,6 +12,7 @@ from scipy import special
 from tutor.stats import numeric
 from tutor.stats.numeric import Floats, Results
 
+_SIDES = {"greater": 1, "less": -1}
 # Best and Roberts's coefficients: rows are powers of 1/n, and columns powers of z².
 _SERIES = [
     [0.2274, -0.0758, 0, 0, 0, 0],
@@ -24,7 +26,8 @@ def from_rows(x: Floats, y: Floats, spearman: str, kendall: str) -> list[Results
     from scipy import stats
 
     n, u, v = len(x), stats.rankdata(x), stats.rankdata(y)
-    tau = stats.kendalltau(x, y, method="exact" if kendall == "exact" else "asymptotic")
+    test = partial(stats.kendalltau, x, y, method="exact" if kendall == "exact" else "asymptotic")
+    tau = test()
     pairs_x, pairs_y, either = (
         special.comb(n, 2) - special.comb(np.unique(each, return_counts=True)[1], 2).sum()
         for each in (u, v, u + 1j * v)
@@ -54,6 +57,8 @@ def from_rows(x: Floats, y: Floats, spearman: str, kendall: str) -> list[Results
         "z_kendall": excess / np.sqrt(variance),
         "p_kendall": tau.pvalue,
     }
+    if kendall == "exact":
+        counts |= {f"p_kendall_{side}": test(alternative=side).pvalue for side in _SIDES}
     points = numeric.Points((u.mean(), v.mean()), u - u.mean(), v - v.mean())
     return [results | counts for results in _spearman(points, spearman)]
 
@@ -67,22 +72,29 @@ def from_sums(figures: Mapping[str, Decimal], spearman: str) -> list[Results]:
     return _spearman(numeric.Points((middle, middle), u, v, count=float(n) / 4), spearman)
 
 
+def _above(r: float, n: int, method: str) -> float:
+    """The chance of a rank correlation of r or more."""
+    untied = n * (n**2 - 1) / 12
+    if method == "series":
+        z = (r - 0.5 / untied) * np.sqrt(n - 1)
+        tail = special.erfc(z / np.sqrt(2)) / 2
+        tail += z / n * polyval2d(1 / n, z**2, _SERIES) * np.exp(-(z**2) / 2)
+        return float(np.clip(tail, 0, 1))
+    if (1 - abs(r)) * untied < 0.5:
+        return float(special.rgamma(n + 1)) if r > 0 else 1
+    orders = np.fromiter(chain.from_iterable(permutations(range(n))), np.int8).reshape(-1, n)
+    return float(np.mean(orders @ (np.arange(n) - (n - 1) / 2) / untied >= r - 1e-9))
+
+
 def _spearman(points: numeric.Points, method: str) -> list[Results]:
-    random = np.random.default_rng(0)
-    versions = [points, *(points.nudged(random) for _ in range(3))]
+    versions = points.trials()
     fits = [numeric.recompute(each, 0.95) for each in versions]
     n, r = round(fits[0]["n"]), fits[0]["r"]
     untied = n * (n**2 - 1) / 12
     fixed = {}
-    if method == "exact":
-        orders = np.fromiter(chain.from_iterable(permutations(range(n))), np.int8).reshape(-1, n)
-        every_r = orders @ (np.arange(n) - (n - 1) / 2) / untied
-        fixed["p_spearman"] = np.mean(np.abs(every_r) >= abs(r) - 1e-9)
-    elif method == "series":
-        z = (abs(r) - 0.5 / untied) * np.sqrt(n - 1)
-        tail = special.erfc(z / np.sqrt(2)) / 2
-        tail += z / n * polyval2d(1 / n, z**2, _SERIES) * np.exp(-(z**2) / 2)
-        fixed["p_spearman"] = np.clip(2 * tail, 0, 1)
+    if method != "t":
+        fixed = {f"p_spearman_{side}": _above(sign * r, n, method) for side, sign in _SIDES.items()}
+        fixed["p_spearman"] = min(1, 2 * min(fixed.values()))
     return [
         {
             **{f"rank_{name}": fit[name] for name in ("sxx", "syy", "sxy")},
@@ -90,7 +102,7 @@ def _spearman(points: numeric.Points, method: str) -> list[Results]:
             "rank_mean": fit["mean_x"],
             "spearman": fit["r"],
             # Σd² of the standardised ranks, stretched to the spread that untied ranks have.
-            "spearman_s": untied * 2 - untied * 2 * fit["r"],
+            "spearman_s": untied * np.mean((each.u / each.u.std() - each.v / each.v.std()) ** 2),
             "t_spearman": fit["t_r"],
             "p_spearman": fit["p_r"],
             **fixed,

@@ -7,54 +7,31 @@ from itertools import count
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy import special
 
 from tutor.algebra.arithmetic import precisely
 from tutor.algebra.figures import rounded, shown
 from tutor.data.sources import Floats, Sample
-from tutor.data.study import Study, Variable
 from tutor.data.transforms import TRANSFORMS
 from tutor.documents.model import Layer, Plot
-from tutor.documents.scales import round_edges
 from tutor.errors import InputError, nearest
 from tutor.stats.analysis import Analysis
 from tutor.stats.graph import graph
 from tutor.stats.numeric_models import influence, lone_point, polynomial
+from tutor.stats.plotting import (
+    axis_label,
+    histogram,
+    layer,
+    quantile_plot,
+    residual_plot,
+    thinned,
+    titled,
+)
 from tutor.stats.values import Values
-from tutor.stats.wording import percent
+from tutor.stats.wording import equation_of_line, percent
 
-MOST_POINTS = 2000
+_LINE = "least-squares line"
 TOO_LITTLE = "These figures do not say where the data lie. Give n, both means, sxx, syy and sxy."
 ATTACH = "A summary has no rows. If you have them, attach them with: tutor data add FILE"
-
-
-def layer(kind: Any, x: ArrayLike, y: ArrayLike, top: ArrayLike = (), label: str = "") -> Layer:
-    across, up, ends = (tuple(np.asarray(each, float).tolist()) for each in (x, y, top))
-    return Layer(kind, across, up, ends, label)
-
-
-def axis_label(variable: Variable) -> str:
-    label, unit = variable.label, variable.fitted_unit
-    return label if unit in label.split() or not unit else f"{label} ({unit})"
-
-
-def titled(study: Study, subject: str) -> str:
-    """Simulated data say so in every title."""
-    title = f"{study.title}: {subject}" if study.title else subject[:1].upper() + subject[1:]
-    unsaid = study.design == "simulated" and "simulated" not in title.lower()
-    return title + " (simulated)" * unsaid
-
-
-def thinned(*columns: Floats) -> tuple[Any, str]:
-    """The rows to draw, and a note if those are not all. No extreme value is ever left out."""
-    n = len(columns[0])
-    if n <= MOST_POINTS:
-        return np.arange(n), ""
-    chosen = np.random.default_rng(0).choice(n, MOST_POINTS, replace=False)
-    extremes = [np.argsort(column)[[0, 1, 2, -3, -2, -1]] for column in columns]
-    note = f"Of {n:,} points, a random {MOST_POINTS:,} are drawn, and the most extreme."
-    return np.union1d(chosen, np.concatenate(extremes)), note
 
 
 def rows_of(analysis: Analysis, purpose: str) -> Sample:
@@ -107,7 +84,7 @@ def _along(analysis: Analysis, x: Floats, known: str, *names: str) -> list[Float
     return [values[name].astype(float) for name in names]
 
 
-def fitted_line(analysis: Analysis, label: str = "least-squares line", *also: float) -> Layer:
+def fitted_line(analysis: Analysis, label: str = _LINE, *also: float) -> Layer:
     """Over the range of the data, and as far as any further values of X."""
     x = np.sort([*x_grid(analysis, 2), *also])[[0, -1]]
     (y,) = _along(analysis, x, "slope intercept", "prediction")
@@ -134,14 +111,6 @@ def _bands(analysis: Analysis) -> Plot:
     return scatter(analysis, "confidence and prediction bands", *bands, line, note=note)
 
 
-def residual_plot(study: Study, fitted: Floats, residuals: Floats, name: str = "residual") -> Plot:
-    rows, note = thinned(fitted, residuals)
-    zero = layer("guide", (fitted.min(), fitted.max()), (0, 0))
-    layers = (zero, layer("points", fitted[rows], residuals[rows]))
-    title = titled(study, f"{name}s against fitted values")
-    return Plot(title, f"fitted {axis_label(study.y)}", name, layers, note)
-
-
 def _against_fitted(analysis: Analysis, heights: Floats, name: str) -> Plot:
     x, study = rows_of(analysis, "").x, analysis.study
     fitted = float(analysis["mean_y"]) + float(analysis["slope"]) * (x - float(analysis["mean_x"]))
@@ -160,41 +129,9 @@ def _spread(analysis: Analysis) -> Plot:
     return _against_fitted(analysis, np.abs(residuals_of(analysis)), "absolute residual")
 
 
-def normal_scores(n: int) -> Floats:
-    """The normal quantiles of R's ppoints."""
-    a = 3 / 8 if n <= 10 else 1 / 2
-    scores: Floats = special.ndtri((np.arange(1, n + 1) - a) / (n + 1 - 2 * a))
-    return scores
-
-
-def _quantiles(values: Floats, label: str, title: str = "") -> Plot:
-    ordered, scores = np.sort(values), normal_scores(len(values))
-    rows, note = np.arange(len(scores)), ""
-    if len(scores) > MOST_POINTS:
-        # A random choice would leave out the tails, which are what the plot is for.
-        rows = np.unique(np.searchsorted(scores, np.linspace(scores[0], scores[-1], 150)))
-        note = f"Of {len(scores):,} points, {len(rows)} are drawn, evenly along the axis."
-    # As R's qqline does, draw the line through the two quartiles.
-    lower, upper = np.quantile(ordered, [0.25, 0.75])
-    ends = scores[[0, -1]]
-    heights = (lower + upper) / 2 + ends * (upper - lower) / (2 * special.ndtri(0.75))
-    line = layer("line", ends, heights, label="where normal data would lie")
-    points = layer("points", scores[rows], ordered[rows])
-    return Plot(title, "normal quantile", label, (line, points), note)
-
-
 def _qq(analysis: Analysis) -> Plot:
     title = titled(analysis.study, "normal QQ plot of the residuals")
-    return _quantiles(residuals_of(analysis), "residual", title)
-
-
-def histogram(values: Floats, label: str, title: str = "", most: int = 0) -> Plot:
-    """A value on an edge counts in the bar to its left, as in R."""
-    most = most or min(14, round(1.5 * (1 + np.log2(len(values)))))
-    edges = np.array(round_edges(values.min(), values.max(), most), float)
-    bins = np.clip(np.searchsorted(edges, values) - 1, 0, len(edges) - 2)
-    counts = np.bincount(bins, minlength=len(edges) - 1)
-    return Plot(title, label, "count", (layer("bars", edges, counts),))
+    return quantile_plot(residuals_of(analysis), "residual", title)
 
 
 def _of_both(draw: Callable[[Floats, str], Plot], subject: str) -> Callable[[Analysis], Plot]:
@@ -278,7 +215,7 @@ PICTURES: dict[str, Callable[[Analysis], Plot]] = {
     "qq": _qq,
     "residual-histogram": _residual_histogram,
     "histograms": _of_both(histogram, "histograms of X and Y"),
-    "qq-xy": _of_both(_quantiles, "normal QQ plots of X and Y"),
+    "qq-xy": _of_both(quantile_plot, "normal QQ plots of X and Y"),
     "influence": _influence,
     "squares": _squares,
     "partition": _partition,
@@ -294,3 +231,15 @@ def picture(analysis: Analysis, kind: str = "scatter") -> Plot:
             f"Choose from {', '.join(PICTURES)}."
         )
     return PICTURES[word](analysis)
+
+
+def with_equation(analysis: Analysis, kind: str = "scatter") -> Plot:
+    """For a report. In a question, the line's equation would give answers away."""
+    plot = picture(analysis, kind)
+    if all(each.label != _LINE for each in plot.layers):
+        return plot
+    label = equation_of_line(analysis["intercept"], analysis["slope"], 4)
+    if "r_squared" in analysis:
+        label += f", R² = {shown(analysis['r_squared'], 4)}"
+    layers = (replace(each, label=label) if each.label == _LINE else each for each in plot.layers)
+    return replace(plot, layers=tuple(layers))

@@ -22,36 +22,37 @@ def rank_tests(source: Source) -> RankTests:
             return RankTests()
         s = float(np.sum((ranks.rank(source.x) - ranks.rank(source.y)) ** 2))
     else:
-        if not source.figures.keys() & {*RANK_SUMS, "sum_d2"}:
+        if "spearman" in source.figures or not source.figures.keys() & {*RANK_SUMS, "sum_d2"}:
+            rank_sums(source.figures)
             return RankTests()
         n, untied, (suu, svv, suv) = _checked(rank_sums(source.figures))
         if n > ranks.SPEARMAN_SERIES or not suu == svv == untied:
             return RankTests()
         s = float(suu + svv - 2 * suv)
-    if n <= ranks.SPEARMAN_EXACT:
+    nearer = min(s, (n**3 - n) / 3 - s)
+    if n <= ranks.SPEARMAN_EXACT or not nearer:
         spearman = "exact"
     else:
-        spearman = "series" if ranks.spearman_series(s, n) > 2 / math.factorial(n) else "t"
+        spearman = (
+            "series" if ranks.spearman_series_tail(nearer, n) > 1 / math.factorial(n) else "t"
+        )
     return RankTests(spearman, "exact" if n <= ranks.KENDALL_EXACT else "normal")
 
 
 def rank_sums(figures: Mapping[str, Decimal]) -> Mapping[str, Decimal]:
-    """The figures, with the sums of untied ranks that a given Σd² stands for."""
-    if "sum_d2" not in figures:
+    """The figures, with the sums of untied ranks that a given Σd² or rₛ stands for."""
+    if not (short := figures.keys() & {"sum_d2", "spearman"}):
         return figures
-    if "n" not in figures or figures.keys() & RANK_SUMS:
-        raise InputError("Give sum_d2 with n, and without the other sums of the ranks.")
-    if figures["sum_d2"] % 2:
+    if "n" not in figures or len(short) > 1 or figures.keys() & RANK_SUMS:
+        raise InputError(f"Give {min(short)} with n, and without other figures of the ranks.")
+    if figures.get("sum_d2", 0) % 2:
         raise InputError(
             "Without ties, sum_d2 is an even whole number, and with ties its shortcut does not "
             "hold. Give the rows, or rank_sxx, rank_syy and rank_sxy."
         )
     untied = (figures["n"] ** 3 - figures["n"]) / 12
-    return {
-        **figures,
-        **dict.fromkeys(RANK_SUMS, untied),
-        "rank_sxy": untied - figures["sum_d2"] / 2,
-    }
+    joint = untied - figures["sum_d2"] / 2 if "sum_d2" in short else untied * figures["spearman"]
+    return {**figures, **dict.fromkeys(RANK_SUMS, untied), "rank_sxy": joint}
 
 
 def _checked(figures: Mapping[str, Decimal]) -> tuple[int, Decimal, list[Decimal]]:

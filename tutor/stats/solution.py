@@ -1,20 +1,20 @@
 """A worked solution: only the steps that the question needs, and then what they mean."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from tutor.algebra.figures import rounded
 from tutor.algebra.tree import Number, equation, uses
-from tutor.data.sources import FIGURES, Sample, Source, Summary
+from tutor.data.sources import CENTRED, FIGURES, Sample, Summary
 from tutor.documents.model import Block, Document, Figures, Item, Math, Paragraph
 from tutor.documents.report import Report
 from tutor.errors import InputError
 from tutor.stats import tables
 from tutor.stats.analysis import Analysis
+from tutor.stats.asking import TOPICS
 from tutor.stats.conclusions import Conclusions
-from tutor.stats.graph import Formula, Graph, needed
+from tutor.stats.graph import Formula, needed
 from tutor.stats.graph.quantity import CHOICES
 from tutor.stats.ranking import RANK_SUMS
 from tutor.stats.summaries import lacking
@@ -22,32 +22,6 @@ from tutor.stats.wording import AGREED, capitalised, listed, opening, unit_of
 from tutor.stats.working import Step, work
 
 MAX_DIGITS = 15
-# Words that stand for several quantities.
-TOPICS = {
-    "line": ("slope", "intercept"),
-    "correlation": ("r", "p_r", "r_lower", "r_upper"),
-    "ranks": ("spearman", "spearman_s", "p_spearman", "kendall", "p_kendall"),
-    "anova": ("ss_total", "ss_regression", "ss_residual", "df", "ms_regression", "f", "p_f"),
-    "intervals": ("prediction", "mean_lower", "mean_upper", "individual_lower", "individual_upper"),
-}
-LECTURE = ("line", "r", "r_squared", "df", "p_r", "anova")
-ALTERNATIVES = {"two-sided": "", "greater": "_greater", "less": "_less"}
-_CENTRED = ("sxx", "syy", "sxy")
-
-
-def questions(graph: Graph, ask: str | Iterable[str]) -> list[str]:
-    """The names of the quantities that "slope,r" or "all" asks for, in its order."""
-    words = re.split(r"[,;\s]+", ask) if isinstance(ask, str) else map(str, ask)
-    topics = TOPICS | {"all": tuple(quantity.name for quantity in graph if not quantity.helper)}
-    names = [
-        name
-        for word in words
-        if word
-        for name in topics.get(word.lower()) or [graph.find(word).name]
-    ]
-    if not names:
-        raise InputError("Nothing was asked for. Name quantities, as in --ask slope,r, or say all.")
-    return list(dict.fromkeys(names))
 
 
 @dataclass(frozen=True, repr=False)
@@ -72,7 +46,7 @@ class Solution(Report):
         choices = [name for name in CHOICES if name in self.names]
         said = [
             self.analysis.study.provenance,
-            *(b.text for b in self._closing() if isinstance(b, Paragraph)),
+            *(b.text for b in self.closing() if isinstance(b, Paragraph)),
         ]
         return {
             "values": self.values,
@@ -84,15 +58,23 @@ class Solution(Report):
         }
 
     def document(self) -> Document:
-        return [*opening(self.analysis.study), *self.working(), *self._closing(), AGREED]
+        return [*opening(self.analysis.study), *self.working(), *self.closing(), AGREED]
 
     def working(self) -> Iterator[Block]:
+        yield from self.start()
+        yield from self.numbered()
+
+    def start(self) -> Iterator[Block]:
+        """What the steps start from."""
         analysis = self.analysis
         if given := [name for name in self.names if name in analysis.given]:
             yield given_figures(analysis, given, max(7, self.digits))
         if isinstance(analysis.source, Sample):
             yield from tables.transformed(analysis.source, self.digits + 2)
-        for number, step in enumerate(self.steps, 1):
+
+    def numbered(self, first: int = 1) -> Iterator[Block]:
+        analysis = self.analysis
+        for number, step in enumerate(self.steps, first):
             quantity = analysis.graph[step.quantity]
             body: list[Block] = [Math(step.chain, unit_of(quantity, analysis.study), stacked=True)]
             if isinstance(analysis.source, Sample):
@@ -105,7 +87,7 @@ class Solution(Report):
     def _table_before(self, step: Step, sample: Sample) -> Iterator[Block]:
         """Each table stands before the first step that adds up one of its columns."""
         summed = [each.quantity for each in self.steps if uses(each.formula, "sum")]
-        centred = [name for name in summed if name in _CENTRED]
+        centred = [name for name in summed if name in CENTRED]
         if [step.quantity] == centred[:1]:
             yield tables.deviations(self.analysis, sample, centred, self.digits)
         elif [step.quantity] == [name for name in summed if name in RANK_SUMS][:1]:
@@ -113,7 +95,7 @@ class Solution(Report):
         elif step.quantity == "concordant":
             yield from tables.pairs(self.analysis, sample)
 
-    def _closing(self) -> Iterator[Block]:
+    def closing(self) -> Iterator[Block]:
         analysis = self.analysis
         yield from Conclusions(analysis, self.asked, self.names, self.digits).blocks()
         for sentence in unanswerable(analysis, [*self.undefined, *self.missing]):
@@ -148,29 +130,6 @@ def unanswerable(analysis: Analysis, names: Iterable[str]) -> list[str]:
         elif reason := analysis.why_undefined(name):
             groups.setdefault(("The value is undefined for", reason), []).append(name)
     return [f"{lead} {listed(group)}: {reason}." for (lead, reason), group in groups.items()]
-
-
-def solve(
-    source: Source,
-    ask: str | Iterable[str] | None = None,
-    at: float | str | None = None,
-    observed: float | str | None = None,
-    level: float | str = 0.95,
-    digits: int = 5,
-    null: float | str | None = None,
-    alternative: str = "two-sided",
-) -> Solution:
-    """Work out the asked quantities. The default is the line, r with its test, and the ANOVA."""
-    analysis = Analysis(source, at, observed, level, null)
-    if alternative not in ALTERNATIVES:
-        raise InputError(f"The alternative must be {listed([*ALTERNATIVES], 'or')}.")
-    test = "p" + "_null" * (null is not None) + ALTERNATIVES[alternative]
-    if ask is None:
-        # A chosen test takes the place of the usual one.
-        ask = [name for name in LECTURE if name != "p_r" or test == "p"]
-        ask += ["prediction"] * (at is not None) + ["residual"] * (observed is not None)
-    asked = questions(analysis.graph, ask) + [test] * (test != "p")
-    return worked(analysis, asked, digits)
 
 
 def worked(
@@ -214,6 +173,6 @@ def _in_order(analysis: Analysis, wanted: Iterable[str]) -> list[str]:
         if not analysis.graph[name].column and not analysis.why_undefined(name)
     ]
     # Both means come before the table of deviations, and the sums straight after it.
-    summary = ("n", "sum_x", "mean_x", "sum_y", "mean_y", *_CENTRED)
+    summary = ("n", "sum_x", "mean_x", "sum_y", "mean_y", *CENTRED)
     first = [name for name in summary if name in names and "x" in analysis.given]
     return first + [name for name in names if name not in first]

@@ -25,6 +25,7 @@ _REMEDIES = {
     "sxy": "sxy (or r)",
     "slope": "slope (for its sign)",
     "null": "a slope to test against (--null)",
+    "null_rho": "a correlation to test against (--null-rho)",
     "at": "a value of X (--at)",
     "observed": "an observed Y (--observed)",
 }
@@ -81,7 +82,15 @@ def check_possible(values: Values) -> None:
         raise refuse("r", "r lies from −1 to 1")
     if not 0 <= (values.get("r_squared") or 0) <= 1:
         raise refuse("r_squared", "it lies from 0 to 1")
-    for name in ("f", "ss_regression", "ss_residual", "ms_residual", "residual_sd", "se_slope"):
+    for name in (
+        "f",
+        "ss_regression",
+        "ss_residual",
+        "ms_residual",
+        "residual_sd",
+        "se_slope",
+        "se_intercept",
+    ):
         if (values.get(name) or 0) < 0:
             raise refuse(name, "it cannot be negative")
 
@@ -94,17 +103,30 @@ def stand_ins(values: Values) -> Iterator[Values]:
     # An early choice can clash with a given figure, so there are other orders to fall back on.
     shapes = list(permutations([("r", None), ("sxx", 1), ("syy", 1)]))
     means = (("mean_x", 0), ("mean_y", 0))
+    scatter = [("ms_residual", None)] * ("se_intercept" in values.given)
     for order in [
         *(shape + means for shape in shapes),
         *((("mean_x", 1), *s, *means) for s in shapes),
     ]:
         filled = values
-        for name, figure in [("n", 12), *order]:
+        for name, figure in [("n", 12), *scatter, *order]:
             if filled.get(name) is None:
-                value = _plausible_r(filled) if figure is None else Decimal(figure)
+                value = _plausible(filled, name, figure)
                 filled = Values(values.graph, {**filled.given, name: value})
         if None not in map(filled.get, MOMENTS) and min(filled["sxx"], filled["syy"]) > 0:
             yield filled
+
+
+def _plausible(values: Values, name: str, usual: int | None) -> Decimal:
+    if name == "r":
+        return _plausible_r(values)
+    # The intercept's variance has two parts: that of the mean of Y, and one that grows with x̄.
+    if "se_intercept" in values.given and name == "ms_residual":
+        return Decimal(values["n"] * values["se_intercept"] ** 2 / 2)
+    if "se_intercept" in values.given and name == "mean_x" and values.get("se_slope"):
+        beyond = values["se_intercept"] ** 2 - values["ms_residual"] / values["n"]
+        return Decimal(abs(beyond).sqrt() / values["se_slope"])
+    return Decimal(usual or 0)
 
 
 def _plausible_r(values: Values) -> Decimal:

@@ -10,7 +10,7 @@ from tutor.algebra.arithmetic import precisely
 from tutor.algebra.figures import TRUSTED, rounded, shown
 from tutor.data.sources import Floats, Sample
 from tutor.documents.model import Block, Paragraph, Table
-from tutor.errors import Disagreement
+from tutor.errors import disagreement
 from tutor.stats.analysis import Analysis
 from tutor.stats.wording import p_value
 from tutor.stats.working import SHORT
@@ -70,7 +70,7 @@ def deviations(analysis: Analysis, sample: Sample, sums: list[str], digits: int)
         column = getattr(sample, axis)
         noise = 1e-13 * np.abs(column).max()
         if not np.allclose(exact[axis].astype(float), column[picked] - column.mean(), 1e-9, noise):
-            raise Disagreement("The formulas and NumPy disagree about the table of deviations.")
+            raise disagreement("the table of deviations")
     heads = {"sxx": "(xᵢ − x̄)²", "syy": "(yᵢ − ȳ)²", "sxy": "product"}
     transformed = {"x": analysis.study.x.transform, "y": analysis.study.y.transform}
     columns = [
@@ -94,7 +94,7 @@ def ranking(analysis: Analysis, sample: Sample) -> Iterator[Block]:
     u, v = (values[name][picked] for name in ("rank_x", "rank_y"))
     for name, column in (("rank_x", u), ("rank_y", v)):
         if list(column) != list(analysis.reranked[0][name][picked]):
-            raise Disagreement("The formulas and SciPy disagree about the ranks.")
+            raise disagreement("the ranks")
     yield Paragraph(f"Rank each variable from 1 for its lowest value. {_ties(analysis, sample)}")
     with precisely():
         du, dv = u - analysis["rank_mean"], v - analysis["rank_mean"]

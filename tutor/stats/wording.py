@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from tutor.algebra.figures import shown
 from tutor.algebra.spelling import pretty
-from tutor.data.study import Study
+from tutor.data.study import Study, Variable
 from tutor.documents.model import Block, Heading, Paragraph
 from tutor.stats.graph.quantity import Y_PER_X, Quantity
 
@@ -17,18 +17,37 @@ def listed(words: list[str], last: str = "and") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else words[0]
 
 
+def counted(number: float, noun: str) -> str:
+    return f"{number:g} {noun}{'s' * (number != 1)}"
+
+
+def term(coefficient: Decimal, digits: int) -> str:
+    """With its sign set apart, to follow another term."""
+    return f"{'−' if coefficient < 0 else '+'} {shown(abs(coefficient), digits)}"
+
+
+def equation_of_line(a: Decimal, b: Decimal, digits: int) -> str:
+    return f"ŷ = {shown(a, digits)} {term(b, digits)}x"
+
+
 def capitalised(text: str) -> str:
     """Unless it starts with a symbol, as "t statistic" does."""
     return text[:1].upper() + text[1:] if text[:2].isalpha() else text
 
 
+def singular(variable: Variable) -> str:
+    """One of the unit in which the variable is fitted."""
+    unit = variable.fitted_unit
+    return unit and (variable.singular or _PLURAL.sub(r"\1", unit))
+
+
 def unit_of(quantity: Quantity, study: Study) -> str:
     """Empty for a pure number, and where a unit that it depends on is not known."""
     x, y = study.x.fitted_unit, study.y.fitted_unit
-    if quantity.name.endswith("_original"):
-        return study.y.unit
+    if quantity.undoes:
+        return (study.x if quantity.undoes == "x" else study.y).unit
     if quantity.unit == Y_PER_X:
-        per = (study.x.singular or _PLURAL.sub(r"\1", x)) if x else f"unit of {study.x.label}"
+        per = singular(study.x) or f"unit of {study.x.label}"
         return f"{y} per {per}".strip() if x or y else ""
     parts = [(unit, power) for unit, power in zip((x, y), quantity.unit, strict=True) if power]
     if not all(unit for unit, _ in parts):
@@ -62,7 +81,7 @@ def heading(study: Study) -> str:
     return f"{study.title}: {subject}" if study.title else subject
 
 
-def opening(study: Study) -> list[Block]:
+def opening(study: Study, level: int = 1) -> list[Block]:
     """What a report is about, and which rows it used."""
     origin = [Paragraph(study.provenance, "quiet")] * bool(study.provenance)
-    return [Heading(heading(study)), *origin]
+    return [Heading(heading(study), level), *origin]

@@ -11,6 +11,11 @@ import click
 
 from tutor.errors import InputError, TutorError
 
+_REMEDIES = {
+    "y": 'For replicates, list the columns in one: --y "A,B,C".',
+    "form": "Run the command once for each format. An exam needs the same --seed each time.",
+}
+
 
 @click.group(invoke_without_command=True, context_settings={"help_option_names": ["--help"]})
 @click.version_option(package_name="regression-tutor", prog_name="tutor")
@@ -35,6 +40,7 @@ for _module in iter_modules([str(Path(__file__).with_name("commands"))]):
 def run(arguments: list[str]) -> int:
     """Carry out one command, and return its exit status."""
     try:
+        _refuse_repeats(arguments)
         status: int | None = commands.main(arguments, "tutor", standalone_mode=False)
     except click.Abort:
         return 130
@@ -46,9 +52,22 @@ def run(arguments: list[str]) -> int:
     return status or 0
 
 
+def _refuse_repeats(arguments: list[str]) -> None:
+    """click would keep the last value of an option, and drop the others without a word."""
+    command = commands.commands.get("".join(arguments[:1]))
+    words = [word.partition("=")[0] for word in arguments]
+    for option in command.params if command else ():
+        takes_one = isinstance(option, click.Option) and not (option.multiple or option.is_flag)
+        if takes_one and sum(map(words.count, option.opts)) > 1:
+            remedy = _REMEDIES.get(str(option.name), "Run the command once for each.")
+            raise InputError(f"{option.opts[-1]} is given more than once. {remedy}")
+
+
 def _message(error: Exception) -> str:
     if isinstance(error, click.ClickException):
-        return f"{error.format_message()} Add --help to see what it takes."
+        message = error.format_message()
+        spaces = " Put a name that has spaces in quotes." * ("extra argument" in message)
+        return f"{message}{spaces} Add --help to see what it takes."
     if isinstance(error, OSError):
         return (
             f"{error.filename or 'The output'}: {error.strerror}. Check the place, and try again."

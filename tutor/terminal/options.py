@@ -43,10 +43,10 @@ def complete_source(_: click.Context, __: click.Parameter, partial: str) -> list
 
 
 def complete_quantity(_: click.Context, __: click.Parameter, partial: str) -> list[str]:
-    from tutor.stats.graph import graph
-    from tutor.stats.solution import TOPICS
+    from tutor.stats.asking import TOPICS
+    from tutor.stats.graph import whole_graph
 
-    return _starting([*(q.name for q in graph("", "ln") if not q.helper), *TOPICS, "all"], partial)
+    return _starting([*(q.name for q in whole_graph() if not q.helper), *TOPICS, "all"], partial)
 
 
 def complete_derivation(_: click.Context, __: click.Parameter, partial: str) -> list[str]:
@@ -97,11 +97,6 @@ def output_options(command: F) -> F:
             help="Write to a file, in the format of its ending.",
         ),
     )(command)
-
-
-ask_option = click.option(
-    "--ask", metavar="A,B", shell_complete=complete_quantity, help="Quantities, or all."
-)
 
 
 def open_source(name: str | None, options: dict[str, Any], default: str | None = None) -> "Source":

@@ -96,6 +96,8 @@ def _obey(line: str, commands: click.Group, run: Callable[[list[str]], int]) -> 
             table = sorted(commands.commands.items())
             lines = [f"  {name:<10}{each.get_short_help_str(66)}" for name, each in table]
             say("\n".join([*lines, FOOTER]))
+    elif word in ("clear", "cls"):
+        click.clear()
     elif word in commands.commands:
         try:
             # A backslash is part of a path, and escapes nothing.

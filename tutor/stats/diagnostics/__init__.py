@@ -14,7 +14,8 @@ from tutor.stats.diagnostics.measures import QUARTILES, Measures
 from tutor.stats.diagnostics.readings import Reading, Readings, Verdict
 from tutor.stats.findings import Findings, numbered, to_try
 from tutor.stats.models import Models
-from tutor.stats.pictures import fitted_line, layer, picture, scatter
+from tutor.stats.pictures import fitted_line, picture, scatter
+from tutor.stats.plotting import layer
 from tutor.stats.solution import worked
 from tutor.stats.wording import AGREED, opening, p_value
 

@@ -5,7 +5,7 @@ from numpy.polynomial.polynomial import polyval
 from scipy import special
 
 from tutor.data.sources import Floats
-from tutor.errors import Disagreement
+from tutor.errors import disagreement
 
 # R's limit, and the approximation's.
 MOST = 5000
@@ -51,8 +51,5 @@ def shapiro(values: Floats) -> tuple[float, float]:
     p = _p(w, n)
     # SciPy's normal scores have only seven figures.
     if not np.allclose((w, p), stats.shapiro(z), rtol=(1e-6, 1e-3), atol=1e-7):
-        raise Disagreement(
-            "The tutor and SciPy disagree about the Shapiro-Wilk test, so nothing is shown. "
-            "This is a fault in the tutor: please report it, with your data."
-        )
+        raise disagreement("the Shapiro-Wilk test")
     return w, p

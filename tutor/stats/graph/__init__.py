@@ -7,6 +7,7 @@ from functools import cache
 from tutor.algebra.grammar import Vocabulary, parse
 from tutor.algebra.tree import Expr, Symbol, names
 from tutor.errors import InputError, nearest
+from tutor.stats.graph.calibration import estimate_of_x
 from tutor.stats.graph.correlation import CORRELATION
 from tutor.stats.graph.inference import INFERENCE, prediction
 from tutor.stats.graph.quantity import Quantity
@@ -56,8 +57,8 @@ class Graph:
             quantity = self[symbol.name]
             if not quantity.column:
                 return quantity
-        if word in graph("ln", "ln").quantities.keys() - self.quantities.keys():
-            v = "x" if word.endswith("_x") else "y"
+        if word in whole_graph().quantities.keys() - self.quantities.keys():
+            v = whole_graph()[word].undoes or word[-1]
             raise InputError(
                 f"{word} needs a transformed {v.upper()}. Use --transform-{v} on a file."
             )
@@ -128,9 +129,15 @@ def needed(plan: Plan, wanted: Iterable[str], known: Collection[str] = ()) -> li
 @cache
 def _graph(scale_x: str, scale_y: str, tests: RankTests) -> Graph:
     groups = (INPUTS, SUMMARY, CORRELATION, LINE, ANOVA, INFERENCE, prediction(scale_x, scale_y))
-    return Graph(quantity for group in (*groups, ranks(tests)) for quantity in group)
+    further = (estimate_of_x(scale_x, scale_y), ranks(tests))
+    return Graph(quantity for group in (*groups, *further) for quantity in group)
 
 
 def graph(scale_x: str = "", scale_y: str = "", tests: RankTests | None = None) -> Graph:
     """The graph for variables with these transforms."""
     return _graph(scale_x, scale_y, tests or RankTests())
+
+
+def whole_graph() -> Graph:
+    """With the quantities that only a transform brings."""
+    return graph("ln", "ln")

@@ -1,7 +1,10 @@
 """Pearson's r, its test and its interval."""
 
-from tutor.stats.graph.families import limits, two_sided_p
-from tutor.stats.graph.quantity import PERFECT_FIT, Quantity, Slip
+import numpy as np
+from scipy import special
+
+from tutor.stats.graph.families import limits, two_sided_p, with_sides
+from tutor.stats.graph.quantity import PERFECT_FIT, Quantity, Slip, Test
 
 CORRELATION = [
     Quantity(
@@ -106,7 +109,7 @@ CORRELATION = [
         why="t_equality",
         undefined=PERFECT_FIT,
     ),
-    two_sided_p("p_r", "p_r", "t_r", "ρ = 0", "p_F"),
+    *with_sides(two_sided_p("p_r", "p_r", Test("r", "ρ", "t_r"), "ρ = 0", "p_F")),
     Quantity(
         "fisher_z",
         "z",
@@ -125,6 +128,33 @@ CORRELATION = [
         "1/sqrt(n - 3)",
         helper=True,
         undefined="Fisher's z needs at least 4 pairs of values",
+    ),
+    Quantity(
+        "z_rho",
+        "z_H",
+        "the z statistic for the stated correlation",
+        "how many standard errors Fisher's z is from its value under the null hypothesis",
+        "(z - atanh(rho_H))/SE_z",
+        helper=True,
+        # The subtraction rule for tanh.
+        check=lambda fit: (
+            np.arctanh((fit["r"] - fit["null_rho"]) / (1 - fit["r"] * fit["null_rho"]))
+            / fit["se_z"]
+        ),
+    ),
+    *with_sides(
+        Quantity(
+            "p_rho",
+            "p_rho",
+            "the two-sided p-value for the stated correlation",
+            "both tails of the normal curve",
+            "2*z_tail(abs(z_rho))",
+            bounds=(0, 1),
+            helper=True,
+            test=Test("r", "ρ", "z_rho", "null_rho"),
+            check=lambda fit: special.chdtrc(1, fit["z_rho"] ** 2),
+        ),
+        "z_tail({})",
     ),
     Quantity(
         "z_critical",

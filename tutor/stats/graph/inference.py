@@ -4,8 +4,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tutor.data.transforms import TRANSFORMS
-from tutor.stats.graph.families import ONE_TAIL, Z_FOR_T, t_interval, two_sided_p
-from tutor.stats.graph.quantity import PERFECT_FIT, Y_PER_X, Quantity, Slip, Y
+from tutor.stats.graph.families import (
+    HEIGHT,
+    LEVERAGE,
+    ONE_TAIL,
+    Z_FOR_T,
+    on_original_scale,
+    t_interval,
+    two_sided_p,
+    with_sides,
+)
+from tutor.stats.graph.quantity import PERFECT_FIT, Y_PER_X, Quantity, Slip, Test, Y
 
 
 def _standard_error(
@@ -41,7 +50,9 @@ def _coefficient(name: str, b: str, beta: str, se: Quantity, *routes: str) -> It
             Slip("t-over-s", f"{b}/s", f"Divide by the {name}'s own standard error, and not by s."),
         ),
     )
-    yield two_sided_p(f"p_{name}", f"p_{b}", f"t_{b}", f"{beta} = 0", *["p_F"] * (name == "slope"))
+    test, is_slope = Test(name, beta, f"t_{name}"), name == "slope"
+    p = two_sided_p(f"p_{name}", f"p_{b}", test, f"{beta} = 0", *["p_F"] * is_slope)
+    yield from with_sides(p, stem="p" * is_slope)
     yield from t_interval(name, b, f"confidence limit for the {name}", b, se)
 
 
@@ -69,20 +80,6 @@ _SE_INTERCEPT = _standard_error(
 )
 
 
-def _one_sided(name: str, t: str, *routes: str) -> Iterator[Quantity]:
-    for side, sign, tail in (("greater", "", "above"), ("less", "-", "below")):
-        yield Quantity(
-            f"{name}_{side}",
-            f"{name}_{side}",
-            "the one-sided p-value",
-            f"the chance of a t at or {tail} this one, under the null hypothesis",
-            f"t_tail({sign}{t}, df)",
-            routes=tuple(f"t_tail({sign}{each}, df)" for each in routes),
-            bounds=(0, 1),
-            helper=True,
-        )
-
-
 INFERENCE = [
     Quantity(
         "t_critical",
@@ -98,18 +95,23 @@ INFERENCE = [
     ),
     *_coefficient("slope", "b", "β", _SE_SLOPE, "r/SE_r"),
     *_coefficient("intercept", "a", "α", _SE_INTERCEPT),
-    *_one_sided("p", "t_b", "t_r"),
     Quantity(
         "t_null",
         "t_H",
-        "the t statistic for β = β_H",
-        "how many standard errors the slope is from β_H",
+        "the t statistic for the stated slope",
+        "how many standard errors the slope is from the null hypothesis",
         "(b - beta_H)/SE_b",
         undefined=PERFECT_FIT,
         helper=True,
+        check=lambda fit: fit["t_slope"] - fit["null"] / fit["se_slope"],
     ),
-    replace(two_sided_p("p_null", "p_H", "t_H", "β = β_H"), helper=True),
-    *_one_sided("p_null", "t_H"),
+    *with_sides(
+        replace(
+            two_sided_p("p_null", "p_H", Test("slope", "β", "t_null", "null"), "β is as stated"),
+            title="the two-sided p-value for the stated slope",
+            helper=True,
+        )
+    ),
 ]
 
 
@@ -119,22 +121,24 @@ def prediction(scale_x: str, scale_y: str) -> Iterator[Quantity]:
     for v, scale in (("x", scale_x), ("y", scale_y)):
         if scale:
             yield _transformed(v, scale)
-    yield Quantity(
-        "prediction",
-        "yhat0",
-        "the predicted Y",
-        "the height of the line at the chosen X",
-        f"a + b*{x0}",
-        routes=(f"ybar + b*({x0} - xbar)",),
-        unit=Y,
-        why="intercept",
-        slips=(
-            Slip(
-                "yhat-no-intercept",
-                f"b*{x0}",
-                "That is only the change since X = 0. Add the intercept.",
+    yield (
+        estimate := Quantity(
+            "prediction",
+            "yhat0",
+            "the predicted Y",
+            "the height of the line at the chosen X",
+            HEIGHT.format(x0),
+            routes=(f"ybar + b*({x0} - xbar)",),
+            unit=Y,
+            why="intercept",
+            slips=(
+                Slip(
+                    "yhat-no-intercept",
+                    f"b*{x0}",
+                    "That is only the change since X = 0. Add the intercept.",
+                ),
             ),
-        ),
+        )
     )
     yield Quantity(
         "residual",
@@ -152,9 +156,12 @@ def prediction(scale_x: str, scale_y: str) -> Iterator[Quantity]:
             ),
         ),
     )
-    yield from _intervals(f"1/n + ({x0} - xbar)^2/Sxx")
+    yield from (intervals := [*_intervals(LEVERAGE.format(x0))])
     if scale_y:
-        yield from _original_scale(scale_y)
+        _, mean_lower, mean_upper, _, lower, upper = intervals
+        yield from on_original_scale(
+            "y", scale_y, estimate, (mean_lower, mean_upper), (lower, upper)
+        )
 
 
 def _intervals(h: str) -> Iterator[Quantity]:
@@ -232,42 +239,3 @@ def _transformed(v: str, scale: str) -> Quantity:
         slips=wrong_base.get(scale, ()),
         helper=v == "x",
     )
-
-
-def _original_scale(scale: str) -> Iterator[Quantity]:
-    def back(name: str, symbol: str, title: str, fitted: str, helper: bool = True) -> Quantity:
-        wrong_base = {
-            "ln": (
-                Slip(
-                    "back-base-10",
-                    f"10^{fitted}",
-                    "A natural log is undone by a power of e, not of 10.",
-                ),
-            ),
-            "log10": (
-                Slip("back-base-e", f"exp({fitted})", "A base-10 log is undone by a power of 10."),
-            ),
-        }
-        return Quantity(
-            f"{name}_original",
-            symbol,
-            f"{title} on the original scale",
-            "undo the transform",
-            TRANSFORMS[scale].inverse.format(fitted),
-            helper=helper,
-            undefined=f"no value of Y has such a {scale}",
-            slips=(
-                Slip(
-                    "back-none", fitted, f"That is still on the {scale} scale. Undo the transform."
-                ),
-                *wrong_base.get(scale, ()),
-            ),
-        )
-
-    yield back("prediction", "Y_pred", "the predicted Y", "yhat0", helper=False)
-    for name, symbol, kind in (("mean", "CI", "confidence"), ("individual", "PI", "prediction")):
-        # A reciprocal turns the order round.
-        ends = ("hi", "lo") if scale == "reciprocal" else ("lo", "hi")
-        for end, own, fitted in zip(("lower", "upper"), ("lo", "hi"), ends, strict=True):
-            title = f"the {end} {kind} limit"
-            yield back(f"{name}_{end}", f"Y_{symbol}{own}", title, f"{symbol}_{fitted}")

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from tutor.stats.graph.families import two_sided_p
-from tutor.stats.graph.quantity import Quantity, Slip
+from tutor.stats.graph.families import two_sided_p, with_sides
+from tutor.stats.graph.quantity import Quantity, Slip, Test
+
+_SHORTCUT = "1 - 6*{}/(n^3 - n)"
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,7 @@ _SPEARMAN = [
         "Spearman's rank correlation",
         "Pearson's r, worked out on the ranks",
         "Suv/sqrt(Suu*Svv)",
-        rearranged=("1 - 6*sum_dd/(n^3 - n)",),
+        rearranged=(_SHORTCUT.format("sum_dd"),),
         bounds=(-1, 1),
         slips=(
             Slip(
@@ -88,12 +90,12 @@ _SPEARMAN = [
             ),
             Slip(
                 "spearman-shortcut-ties",
-                "1 - 6*sum_dd/(n^3 - n)",
+                _SHORTCUT.format("sum_dd"),
                 "The 6Σd² shortcut holds only without ties. Work out Pearson's r of the ranks.",
             ),
             Slip(
                 "spearman-ties-in-order",
-                "1 - 6*sum((place(x) - place(y))^2)/(n^3 - n)",
+                _SHORTCUT.format("sum((place(x) - place(y))^2)"),
                 "That ranks tied values in order of appearance. They should share one mean rank.",
             ),
         ),
@@ -159,7 +161,7 @@ _KENDALL = [
     Quantity(
         "var_kendall",
         "V",
-        "the variance of N_c − N_d",
+        "the variance of the excess of concordant pairs",
         "over all reshufflings of Y, ties included",
         "2*N_x*N_y/(n*(n - 1)) + 4*(2*Suu - N_x)*(2*Svv - N_y)/(n*(n - 1)*(n - 2))",
         helper=True,
@@ -175,27 +177,51 @@ _KENDALL = [
 ]
 
 
-def ranks(tests: RankTests) -> Iterator[Quantity]:
-    def p_value(name: str, symbol: str, of: str, meaning: str, formula: str) -> Quantity:
-        one_tail = replace(by_t.slips[0], formula=f"{symbol}/2")
-        title = f"the two-sided p-value for {of}"
-        return Quantity(name, symbol, title, meaning, formula, slips=(one_tail,))
+def _p_values(
+    test: Test, symbol: str, meaning: str, formula: str, tail: str, *counted: str
+) -> Iterator[Quantity]:
+    """`counted` are the two one-sided formulas, where they are not the tails of one curve."""
+    one_tail = replace(_BY_T.slips[0], formula=f"{symbol}/2")
+    title = f"the two-sided p-value for {test.parameter}"
+    both = Quantity(
+        f"p_{test.estimate}", symbol, title, meaning, formula, slips=(one_tail,), test=test
+    )
+    both, *sides = with_sides(both, tail)
+    yield both
+    for index, side in enumerate(sides):
+        yield replace(side, formula=counted[index]) if counted else side
 
-    by_t = two_sided_p("p_spearman", "p_s", "t_s", "X and Y are unrelated")
-    counted = "the share of all n! rankings that are at least this extreme"
-    meaning, formula = {
-        "t": (by_t.meaning, by_t.formula),
-        "exact": (counted, "spearman_exact(S_s, n)"),
-        "series": (f"{counted}, by the approximation that R uses", "spearman_series(S_s, n)"),
-    }[tests.spearman]
+
+_SPEARMAN_TEST, _KENDALL_TEST = (
+    Test("spearman", "rₛ", "t_spearman"),
+    Test("kendall", "τ", "z_kendall"),
+)
+_BY_T = two_sided_p("p_spearman", "p_s", _SPEARMAN_TEST, "X and Y are unrelated")
+_COUNTED = "the share of all n! rankings that are at least this extreme"
+
+
+def ranks(tests: RankTests) -> Iterator[Quantity]:
     yield from _SPEARMAN
-    yield p_value("p_spearman", "p_s", "rₛ", meaning, formula)
-    meaning, formula = {
-        "exact": (counted, "kendall_exact(N_c, n)"),
-        "normal": ("both tails of the normal curve", "2*z_tail(abs(z_tau))"),
-    }[tests.kendall]
+    if tests.spearman == "t":
+        yield from _p_values(_SPEARMAN_TEST, "p_s", _BY_T.meaning, _BY_T.formula, "t_tail({}, df)")
+    else:
+        function = f"spearman_{tests.spearman}"
+        yield from _p_values(
+            _SPEARMAN_TEST,
+            "p_s",
+            _COUNTED + ", by the approximation that R uses" * (tests.spearman == "series"),
+            f"{function}(S_s, n)",
+            "",
+            f"{function}_tail(S_s, n)",
+            f"{function}_tail((n^3 - n)/3 - S_s, n)",
+        )
     yield from _KENDALL
-    yield p_value("p_kendall", "p_tau", "τ", meaning, formula)
+    if tests.kendall == "exact":
+        tails = "kendall_exact_tail(N_d, n)", "kendall_exact_tail(N_c, n)"
+        yield from _p_values(_KENDALL_TEST, "p_tau", _COUNTED, "kendall_exact(N_c, n)", "", *tails)
+    else:
+        meaning = "both tails of the normal curve"
+        yield from _p_values(_KENDALL_TEST, "p_tau", meaning, "2*z_tail(abs(z_tau))", "z_tail({})")
 
 
 RANKED = frozenset(quantity.name for quantity in ranks(RankTests()))

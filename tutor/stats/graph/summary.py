@@ -10,6 +10,7 @@ INPUTS = [
     Quantity("at", "x0", "the chosen X", helper=True),
     Quantity("observed", "y0", "the observed Y", helper=True),
     Quantity("null", "beta_H", "the slope under the null hypothesis", helper=True),
+    Quantity("null_rho", "rho_H", "the correlation under the null hypothesis", helper=True),
     Quantity("level", "level", "the confidence level", helper=True),
     Quantity(
         "n",

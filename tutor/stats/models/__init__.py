@@ -9,7 +9,6 @@ import numpy as np
 
 from tutor.algebra.arithmetic import Value, precisely
 from tutor.data.sources import Floats
-from tutor.data.transforms import TRANSFORMS
 from tutor.errors import InputError
 from tutor.stats import numeric, numeric_models
 from tutor.stats.analysis import Analysis
@@ -43,7 +42,7 @@ class Worksheet(Analysis):
         given: Mapping[str, Value],
         checked: dict[str, Decimal],
     ) -> None:
-        self.source, self.study = base.source, base.study
+        self.source, self.study, self.alpha = base.source, base.study, base.alpha
         self.graph = _extended(base.graph, tuple(quantities))
         self.values = Values(self.graph, {**given, **checked})
         self.given, self.plan = self.values.given, self.values.plan
@@ -91,13 +90,8 @@ class Models:
         return Worksheet(base, quantities, runs, self.sample.decimals | given, checked)
 
     def _runs(self, engine: Engine) -> list[numeric.Results]:
-        random = np.random.default_rng(0)
         with np.errstate(all="ignore"):
-            runs = [engine(self.points), *(engine(self.points.nudged(random)) for _ in range(3))]
-            if scale := self.analysis.study.y.transform:
-                backward = TRANSFORMS[scale].backward
-                return [run | numeric.originals(run, backward) for run in runs]
-        return runs
+            return [*map(engine, self.points.trials())]
 
     @cached_property
     def line(self) -> Worksheet:
@@ -178,7 +172,7 @@ def half_saturation(x: Floats, y: Floats) -> tuple[float, float]:
         rate = g * (1 - g)
         return float(e @ (rate - g * (g @ rate) / (g @ g)))
 
-    trials = np.linspace(np.log(x[x > 0].min() / 1000), np.log(x.max() * 1000), 80)
+    trials = np.linspace(np.log(x[x > 0].min() / 1000), np.log(x.max() * 100), 80)
     best = int(np.argmin([np.sum(residuals(each)[0] ** 2) for each in trials]))
     if 0 < best < len(trials) - 1 and gradient(trials[best - 1]) * gradient(trials[best + 1]) < 0:
         log_k = optimize.brentq(gradient, trials[best - 1], trials[best + 1], xtol=1e-15)

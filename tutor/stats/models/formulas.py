@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tutor.stats.graph import Graph
+from tutor.stats.graph.families import HEIGHT, LEVERAGE
 from tutor.stats.graph.quantity import Y_SQUARED, Quantity, X, Y
 
 
@@ -48,7 +49,7 @@ MODELS = {
 PI = Quantity("pi", "pi", "the circle constant")
 
 LINE = (
-    _column("e", "y - a - b*x"),
+    _column("e", f"y - ({HEIGHT.format('x')})"),
     _column("ee", "e^2"),
     # Koenker's studentised form, which is R's default: n times the R² of e² on X.
     Quantity(
@@ -72,7 +73,7 @@ POINT = (
         "e_k",
         "the residual",
         "how far the point lies above the line through all the points",
-        "y_k - (a + b*x_k)",
+        f"y_k - ({HEIGHT.format('x_k')})",
         unit=Y,
     ),
     Quantity(
@@ -80,7 +81,7 @@ POINT = (
         "h",
         "the leverage",
         "how hard its X lets the point pull on the line, from 1/n to 1",
-        "1/n + (x_k - xbar)^2/Sxx",
+        LEVERAGE.format("x_k"),
     ),
     Quantity(
         "cooks_distance",

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from tutor.algebra.figures import shown
-from tutor.documents.model import Block, Heading, Item, Paragraph, Table
+from tutor.documents.model import Block, Heading, Paragraph, Table
 from tutor.errors import InputError
 from tutor.stats.analysis import Analysis
 from tutor.stats.findings import Findings
@@ -108,12 +108,11 @@ def comparison(models: Models, digits: int) -> Findings:
 
 def _only(solution: Solution, name: str) -> Solution:
     """The one step, since its inputs are in the table."""
-    return replace(solution, steps=tuple(s for s in solution.steps if s.quantity == name), names=())
+    return replace(solution, steps=tuple(s for s in solution.steps if s.quantity == name))
 
 
 def _numbered(solutions: list[Solution]) -> Iterator[Block]:
-    items = (item for each in solutions for item in each.working() if isinstance(item, Item))
-    return (replace(item, number=number) for number, item in enumerate(items, 1))
+    return (item for number, each in enumerate(solutions, 1) for item in each.numbered(number))
 
 
 def _choice(candidates: list[_Model], n: int) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from decimal import Decimal
 
 import numpy as np
 
@@ -11,12 +10,14 @@ from tutor.algebra.figures import shown
 from tutor.data.sources import Floats
 from tutor.documents.model import Block, Paragraph, Plot, Table
 from tutor.errors import InputError
+from tutor.stats.asking import TOPICS
 from tutor.stats.conclusions import Conclusions
 from tutor.stats.findings import Findings, to_try
 from tutor.stats.models import WEIGHTS, Models, Worksheet
-from tutor.stats.pictures import fitted_line, layer, residual_plot, scatter, x_grid
-from tutor.stats.solution import TOPICS, Solution, worked
-from tutor.stats.wording import AGREED, opening, p_value, percent
+from tutor.stats.pictures import fitted_line, scatter, x_grid
+from tutor.stats.plotting import layer, residual_plot
+from tutor.stats.solution import Solution, worked
+from tutor.stats.wording import AGREED, opening, p_value, percent, term
 
 _PLAIN = "the plain line"
 
@@ -38,10 +39,6 @@ def _plots(models: Models, sheet: Worksheet, name: str, scale: Floats | None = N
     plots = [scatter(analysis, name, plain, curve)]
     is_noise = np.abs(residuals).max() < 1e-11 * np.ptp(sample.y * (1 if scale is None else scale))
     return plots if is_noise else [*plots, residual_plot(analysis.study, fitted, residuals, called)]
-
-
-def _term(coefficient: Decimal, digits: int) -> str:
-    return f"{'−' if coefficient < 0 else '+'} {shown(abs(coefficient), digits)}"
 
 
 def _predicted(solution: Solution) -> list[Block]:
@@ -97,14 +94,14 @@ def quadratic(models: Models, digits: int, source: str) -> Findings:
     )
     verdict = "The points lie exactly on this curve, so there is no scatter to test it against."
     if not exact:
-        alpha = 1 - sheet["level"]
+        alpha = sheet.alpha
         fits = "fits better than" if sheet["p_quadratic"] <= alpha else "is no clear gain on"
         verdict = (
             f"Test of c = 0: F = {shown(sheet['f_quadratic'], digits)} with 1 and {models.n - 3} "
             f"df, p {p_value(sheet['p_quadratic'], digits)}. At the {percent(alpha, 8)} level, "
             f"the quadratic {fits} the line."
         )
-    equation = f"{shown(a, digits)} {_term(b, digits)} × {x} {_term(c, digits)} × {x}²"
+    equation = f"{shown(a, digits)} {term(b, digits)} × {x} {term(c, digits)} × {x}²"
     after = [
         Paragraph(f"predicted {y} = {equation}", "strong"),
         Paragraph(f"{verdict} A parabola always turns back, so never extend it beyond the data."),

@@ -13,7 +13,8 @@ from tutor.errors import InputError
 from tutor.stats.analysis import Analysis
 from tutor.stats.findings import Findings, located, numbered
 from tutor.stats.models import Models
-from tutor.stats.pictures import fitted_line, layer, scatter
+from tutor.stats.pictures import fitted_line, scatter
+from tutor.stats.plotting import layer
 from tutor.stats.solution import worked
 from tutor.stats.wording import AGREED, opening, p_value, percent
 
@@ -97,7 +98,7 @@ def _verdict(full: Analysis, rest: Analysis) -> str:
     )
     if full.why_undefined("p_slope") or rest.why_undefined("p_slope"):
         return f"The other points lie exactly on a line. {advice}"
-    alpha = 1 - full["level"]
+    alpha = full.alpha
     before, after = (fit["p_slope"] <= alpha for fit in (full, rest))
     level = f"at the {percent(alpha, 8)} level"
     if before != after:

@@ -6,10 +6,11 @@ from inspect import signature
 
 import numpy as np
 
+from tutor.algebra.figures import shown
 from tutor.data.sources import number
 from tutor.documents.model import Block, Heading, Paragraph, Table
 from tutor.errors import InputError, nearest
-from tutor.stats.findings import Findings, figure, to_try
+from tutor.stats.findings import Findings, to_try
 from tutor.stats.floating import CHECKED
 from tutor.stats.simulations import experiments
 from tutor.stats.simulations.experiments import Outcome
@@ -97,7 +98,7 @@ def simulate(name: str, **settings: object) -> Findings:
         raise InputError(f"--n times --samples may be {MOST_POINTS:,} at most. Lower one of them.")
     random = np.random.default_rng(int(chosen["seed"]))
     outcome = simulation.run(random, **{key: chosen[key] for key in chosen if key != "seed"})
-    options = " ".join(f"{_option(key)} {figure(value, 15)}" for key, value in chosen.items())
+    options = " ".join(f"{_option(key)} {shown(value, 15)}" for key, value in chosen.items())
     blocks: list[Block] = [
         Heading(f"{simulation.title} (simulated)"),
         *outcome.blocks,

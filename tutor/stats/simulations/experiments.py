@@ -11,7 +11,7 @@ from scipy import special
 from tutor.data.sources import Floats
 from tutor.documents.model import Block, Layer, Paragraph, Plot, Table
 from tutor.stats.floating import Batch
-from tutor.stats.pictures import histogram, layer, thinned
+from tutor.stats.plotting import histogram, layer, thinned
 from tutor.stats.wording import percent
 
 _DRAWN = 50

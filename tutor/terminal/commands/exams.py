@@ -42,12 +42,6 @@ def _find_spec(word: str) -> Path:
     return examples[word]
 
 
-def _one_format(_: click.Context, __: click.Parameter, forms: tuple[str, ...]) -> str:
-    if len(set(forms)) > 1:
-        raise InputError("Give one format. For a second, run again with the same --seed.")
-    return forms[0]
-
-
 def _kept(aside: Path | None) -> str:
     return f"\nWhat was there before is now in {aside}." if aside else ""
 
@@ -72,10 +66,8 @@ def _kept(aside: Path | None) -> str:
     "--format",
     "form",
     type=click.Choice([*PAGES, "moodle", "canvas", "json"], case_sensitive=False),
-    default=["pdf"],
+    default="pdf",
     show_default=True,
-    multiple=True,
-    callback=_one_format,
 )
 @click.option("-o", "--output", type=click.Path(path_type=Path), required=True, metavar="FOLDER")
 @click.option("--formula-sheet", is_flag=True, help="Add the formulas that the exam needs.")

@@ -126,11 +126,12 @@ def check(path: Path | None) -> None:
     from tutor.course.checking import check
     from tutor.data.content import PROBLEMS
     from tutor.exams import spec
+    from tutor.stats.wording import counted
     from tutor.terminal.screen import say
 
     count, faults = check(path or PROBLEMS, spec.check)
-    files = f"{count} file{'s' * (count != 1)}"
+    files = counted(count, "file")
     if faults:
-        lead = f"{len(faults)} fault{'s' * (len(faults) != 1)} in the {files} checked."
+        lead = f"{counted(len(faults), 'fault')} in the {files} checked."
         raise InputError("\n".join([lead, *faults]))
     say(f"✓ {files} checked, and no fault found.")

@@ -24,6 +24,9 @@ def _complete(context: click.Context, parameter: click.Parameter, partial: str) 
 @click.option(
     "-o", "--output", type=click.Path(path_type=Path), help="Save it as a .svg or .png file."
 )
+@click.option("--title", help="Your own title.")
+@click.option("--label-x", metavar="TEXT", help="Your own label for the X axis.")
+@click.option("--label-y", metavar="TEXT", help="The same, for Y.")
 def plot(words: tuple[str, ...], output: Path | None, **options: Any) -> None:
     """Draw the data, the line, its bands or its residuals.
 
@@ -39,8 +42,10 @@ def plot(words: tuple[str, ...], output: Path | None, **options: Any) -> None:
       qq, residual-histogram    whether the residuals look normal
       qq-xy, histograms         whether X and Y look normal
     """
+    from dataclasses import replace
+
     from tutor.stats.analysis import Analysis
-    from tutor.stats.pictures import picture
+    from tutor.stats.pictures import with_equation
     from tutor.terminal.screen import show
 
     source, *kinds = (None, *words) if options["summary"] else words or (None,)
@@ -50,7 +55,9 @@ def plot(words: tuple[str, ...], output: Path | None, **options: Any) -> None:
     if output and form not in (".svg", ".png"):
         raise InputError("End the picture's name with .svg or .png.")
     data = open_source(source, options)
-    drawing = picture(Analysis(data, **options), *map(str, kinds))
+    names = {"title": "title", "x_label": "label_x", "y_label": "label_y"}
+    labels = {field: text for field, name in names.items() if (text := options.pop(name))}
+    drawing = replace(with_equation(Analysis(data, **options), *map(str, kinds)), **labels)
     if output:
         from tutor.documents.export import save
         from tutor.documents.images import image

@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from tutor.terminal.options import (
-    ask_option,
     choice_options,
+    complete_quantity,
     complete_source,
     open_source,
     source_options,
@@ -16,7 +16,7 @@ from tutor.terminal.options import (
 
 @click.command()
 @click.argument("source", required=False, shell_complete=complete_source)
-@ask_option
+@click.option("--ask", metavar="A,B", shell_complete=complete_quantity, help="Quantities, or all.")
 @click.option(
     "--seed", type=click.IntRange(0), metavar="N", help="Use a simulated variant of the data."
 )

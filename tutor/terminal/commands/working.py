@@ -7,9 +7,9 @@ import click
 
 import tutor
 from tutor.terminal.options import (
-    ask_option,
     choice_options,
     complete_derivation,
+    complete_quantity,
     complete_source,
     deliver,
     open_source,
@@ -20,24 +20,42 @@ from tutor.terminal.options import (
 
 @click.command()
 @click.argument("source", required=False, shell_complete=complete_source)
-@ask_option
+@click.option(
+    "--ask",
+    metavar="A,B",
+    multiple=True,
+    shell_complete=complete_quantity,
+    help="Quantities, or all. Repeat it for parts (a), (b) and so on.",
+)
 @choice_options
+@click.option("--alpha", metavar="LEVEL", help="The level of the tests.  [default: 1 - level]")
 @click.option("--null", metavar="SLOPE", help="Test the slope against this, and not 0.")
+@click.option("--null-rho", metavar="RHO", help="Test the correlation against this.")
 @click.option(
     "--alternative",
     type=click.Choice(["two-sided", "greater", "less"], case_sensitive=False),
     default="two-sided",
-    help="For a one-sided test of the slope or r.",
+    help="For one-sided tests.",
 )
+@click.option("--plot", metavar="A,B", default="", help="Pictures to add: scatter,residuals.")
+@click.option("--title", default="", help="A heading for the handout.")
+@click.option("--text", default="", help="The question, to print under it.")
 @source_options
 @output_options
-def solve(source: str | None, form: str | None, output: Path | None, **options: Any) -> None:
+def solve(
+    source: str | None,
+    ask: tuple[str, ...],
+    plot: str,
+    form: str | None,
+    output: Path | None,
+    **options: Any,
+) -> None:
     """Work a problem, one step at a time.
 
     Without --ask: the line, r with its test, and the ANOVA.
     """
-    data = open_source(source, options)
-    deliver(tutor.solve(data, **options), form, output, source)
+    data, plots = open_source(source, options), plot.replace(",", " ").split()
+    deliver(tutor.solve(data, parts=ask, plots=plots, **options), form, output, source)
 
 
 @click.command()

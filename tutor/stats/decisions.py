@@ -1,0 +1,82 @@
+"""What the tests decide, in the data's own words and no more strongly than they allow."""
+
+from collections.abc import Collection, Iterator
+
+from tutor.algebra.figures import shown
+from tutor.stats.analysis import Analysis
+from tutor.stats.graph.quantity import Test
+from tutor.stats.wording import p_value, percent
+
+RANK_NAMES = {"spearman": "Spearman's rₛ", "kendall": "Kendall's τ"}
+_CAUSE = {
+    "observational": "The study is observational, so it does not show that one causes the other.",
+    "experiment": "X was set by the experimenter: if at random, this is evidence of its effect.",
+    "simulated": "These data are simulated, so they say nothing about the real world.",
+    "": "An association alone does not show that one causes the other.",
+}
+_SUBJECTS = {"r": "a correlation", "slope": "a slope", "intercept": "an intercept"}
+_SIDES = {"": ("≠", "other than"), "greater": (">", "above"), "less": ("<", "below")}
+# The one test of no trend, in its three forms.
+_SAME = {"p_r": Test("r", "ρ", "t_r"), "p_slope": Test("slope", "β", "t_slope")}
+_SAME["p_f"] = Test("slope", "β", "f")
+
+
+def decisions(
+    analysis: Analysis, asked: list[str], worked: Collection[str], digits: int
+) -> Iterator[str]:
+    """A paragraph for each test among the asked quantities."""
+    x, y = analysis.study.x.label, analysis.study.y.label
+    tests = {p: test for p in asked if (test := analysis.graph[p].test) and p not in _SAME}
+
+    def result(p: str, test: Test, hypothesis: str) -> str:
+        # Without the sign of r there is no t, and its p-value comes from F.
+        name = test.statistic if test.statistic in worked else "f"
+        statistic = f"{'F' if name == 'f' else name[0]} = {shown(analysis[name], digits)}"
+        if name[0] != "z":
+            statistic += f" with {'1 and ' * (name == 'f')}{shown(analysis['df'])} df"
+        return f"Test of {hypothesis}: {statistic}, p {p_value(analysis[p], digits)}."
+
+    same = [p for p in _SAME if p in asked]
+    if same == ["p_f"] and any(test.side for test in tests.values()):
+        yield "F counts slopes of either sign, so its p-value is two-sided."
+    elif same:
+        results = [result(p, _SAME[p], f"{_SAME[p].parameter} = 0") for p in same]
+        claim = f"an overall trend in {y} with {x}"
+        if same == ["p_r"]:
+            claim = f"a correlation between {x} and {y}"
+        remark = f"{_CAUSE[analysis.study.design]} The test cannot tell if the trend is straight."
+        lead = "These are the same test in different forms. " * (len(same) > 1)
+        yield "\n".join([*results, lead + _decision(analysis, same[0], claim, remark)])
+    for p, test in tests.items():
+        if test.estimate in RANK_NAMES:
+            yield _of_ranks(analysis, p, test, digits)
+            continue
+        null, (sign, words) = (
+            shown(analysis[test.null], 15) if test.null else "0",
+            _SIDES[test.side],
+        )
+        against = f" against {test.parameter} {sign} {null}" * bool(test.null or test.side)
+        decision = _decision(analysis, p, f"{_SUBJECTS[test.estimate]} {words} {null}")
+        yield f"{result(p, test, f'{test.parameter} = {null}{against}')}\n{decision}"
+
+
+def _of_ranks(analysis: Analysis, p: str, test: Test, digits: int) -> str:
+    x, y, estimate = analysis.study.x.label, analysis.study.y.label, analysis[test.estimate]
+    rises = test.side == "greater" if test.side else estimate > 0
+    claim = f"a tendency for {y} to {'rise' if rises else 'fall'} as {x} rises"
+    kind = f"{'one' if test.side else 'two'}-sided"
+    result = f"{RANK_NAMES[test.estimate]} = {shown(estimate, digits)}"
+    text = f"{result}: {kind} p {p_value(analysis[p], digits)}. {_decision(analysis, p, claim)}"
+    exact = " This p comes from t, and is rough for a small n. Without ties, give sum_d2 instead."
+    return text + exact * (test.estimate in analysis.given)
+
+
+def _decision(analysis: Analysis, p: str, claim: str, remark: str = "") -> str:
+    lead = f"At the {percent(analysis.alpha, 8)} level"
+    if analysis[p] <= analysis.alpha:
+        evidence = f"if the assumptions hold, there is evidence of {claim}"
+        return f"{lead}, reject the null hypothesis: {evidence}. {remark}".strip()
+    return (
+        f"{lead}, do not reject the null hypothesis: the data are not enough to show {claim}. "
+        "That does not show the null hypothesis to be true."
+    )
