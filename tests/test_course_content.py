@@ -150,8 +150,8 @@ def test_a_misread_printout_names_the_figure_that_was_read():
 
 def test_variants_are_repeatable_labelled_plausible_and_small():
     population = Population(tutor.load("prairie"))
-    assert population.sample(4).y.tolist() == population.sample(4).y.tolist()
-    assert population.sample(4).y.tolist() != population.sample(5).y.tolist()
+    assert next(population.samples(4)).y.tolist() == next(population.samples(4)).y.tolist()
+    assert next(population.samples(4)).y.tolist() != next(population.samples(5)).y.tolist()
     for sample in islice(population.samples(1), 50):
         assert "simulated" in sample.study.title
         assert set(sample.x) == {1, 2, 4, 8, 16}

@@ -13,8 +13,8 @@ import pytest
 import tutor
 from tests.exams import FIVE_QUESTIONS, attempt, parts, write_exam
 from tests.support import ROOT, command
-from tutor.exams import spec
 from tutor.exams.audit import Audit
+from tutor.exams.versions import check
 from tutor.marking.reach import Reach
 from tutor.stats.analysis import Analysis, confirm_together
 
@@ -119,8 +119,8 @@ def test_a_failed_run_leaves_everything_as_it_was(tmp_path, monkeypatch, failing
         ("[[question]]\nproblem = 'extrapolaton'", "Did you mean extrapolation?"),
         ("[[question]]\nproblem = 'extrapolation'\nvary = false", "Leave vary out"),
         (SLOPE + "t_table = true", "Move it above"),
-        (SLOPE + "marks = 3", "marks = [1, 1]"),
-        (SLOPE + "marks = 'two'", "marks: Expected"),
+        (SLOPE + "marks = 0.25", "marks = [1, 1]"),
+        (SLOPE + "marks = 'two'", "marks: It takes"),
         (SLOPE + "wording = { r = 'Find r.' }", "r is not asked for"),
         (SLOPE + "given = ['sxx', 'sxy']", "intercept does not follow"),
         (SLOPE + "vary = false\nplot = 'scatter'", "no real rows"),
@@ -130,7 +130,7 @@ def test_a_failed_run_leaves_everything_as_it_was(tmp_path, monkeypatch, failing
         ("[[question]]\ndata = 'lions'\nask = 'df'", "distinct versions"),
         (
             "[[question]]\ndata = 'prairie'\nask = 'individual_upper'\nvary = false",
-            "cannot be made fair: for individual_upper, the slip",
+            "cannot be made fair: for individual_upper, a slip",
         ),
         (
             f"{SLOPE}vary = false\n[[question]]\ndata = 'lions'\nask = 'prediction'\nvary = false\n"
@@ -143,7 +143,7 @@ def test_a_faulty_spec_is_reported_and_nothing_is_written(tmp_path, text, said):
     outcome = attempt(tmp_path, text, "--versions 20 --format json")
     assert outcome.status == 2 and said in outcome.err
     assert not (tmp_path / "out").exists()
-    (message,) = spec.check(tmp_path / "spec.toml")
+    (message,) = check(tmp_path / "spec.toml")
     assert said in message and "spec.toml" in message
 
 
@@ -193,3 +193,45 @@ def test_checking_many_summaries_together_still_catches_a_wrong_value():
     assert [float(each["slope"]) for each in analyses] == pytest.approx([2 / 3, 2 / 4, 2 / 5])
     with pytest.raises(tutor.Disagreement):
         analyses[0].confirm("slope", analyses[1]["slope"])
+
+
+def test_every_fault_of_a_spec_is_reported_at_once(tmp_path):
+    fields = attempt(tmp_path, f"versions = 6\n{SLOPE}marks = 0.3\nvary = 'no'\n{SLOPE}points = 1")
+    assert all(word in fields.err for word in ("--versions", "quarter", "true or false", "marks?"))
+    (tmp_path / "lab.csv").write_text("a,b,c\n1,2,3\n2,4,1\n3,5,5\n")
+    text = SLOPE.replace("slope", "t") + SLOPE.replace("lions", "lab.csv")
+    first, second = attempt(tmp_path, text).err.splitlines()
+    assert "t_slope" in first and "Choose with x and y" in second
+
+
+def test_the_slips_that_stop_a_question_can_be_overlooked(tmp_path):
+    text = "[[question]]\ndata = 'cats'\nvary = false\nask = ['se_slope', 'slope_lower']\n"
+    remedy = re.search("overlook = .*", attempt(tmp_path, text).err)[0]
+    (version, *_) = write_exam(tmp_path, text + remedy)["versions"]
+    exact = tutor.solve(tutor.load("cats"), "slope_lower").values["slope_lower"]
+    assert parts(version)[1]["key"] == pytest.approx(exact, rel=1e-4)
+
+
+def test_versions_of_a_tight_relation_keep_its_slope(tmp_path):
+    real = tutor.solve(tutor.load("crickets"), "slope,r").values
+    exam = write_exam(
+        tmp_path, SLOPE.replace("lions", "crickets"), "--versions 60 --seed 1 --format json"
+    )
+    slopes = [parts(version)[0]["key"] for version in exam["versions"]]
+    assert real["r"] > 0.98 and np.median(slopes) == pytest.approx(real["slope"], rel=0.07)
+
+
+@pytest.mark.parametrize(("data", "tied"), [("brothers", False), ("water-fleas", True)])
+def test_rows_have_ties_in_all_versions_or_none_and_narrow_ranges(tmp_path, data, tied):
+    text = f"[[question]]\ndata = '{data}'\nask = ['sxx', 'sxy', 'spearman']\nn = 6\n"
+    for version in write_exam(tmp_path, text, "--versions 8 --seed 1 --format md")["versions"]:
+        (question,) = version["questions"]
+        paper = (tmp_path / f"out/papers/paper-{version['version']:03}.md").read_text("utf-8")
+        assert any(len(set(c)) < 6 for c in question["rows"]) == tied == ("are ties" in paper)
+        assert all(abs(p["accept"][0] / p["key"] - 1) < 0.03 for p in question["parts"])
+
+
+def test_the_author_is_told_of_an_extrapolation_and_of_an_invented_trend(tmp_path):
+    text = "[[question]]\ndata = 'chinstrap-diet'\nask = 'prediction'\nat = 50\n"
+    said = attempt(tmp_path, text).prose
+    assert "extrapolation" in said and "vary = false" in said

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shutil
 from random import Random
 
@@ -195,3 +196,35 @@ def test_a_mistyped_version_is_listed_and_gets_no_total(exam, tmp_path):
 
 def test_two_formats_are_refused_and_neither_is_dropped(tmp_path):
     assert "more than once" in command(f"exam midterm --format md --format json -o {tmp_path}").err
+
+
+def test_half_marks_and_marks_for_no_answer(tmp_path):
+    text = "[[question]]\ndata = 'lions'\nask = 'line'\nmarks = [1.5, 0.5]"
+    (version,) = write_exam(tmp_path, text, "--seed 1 --format moodle")["versions"]
+    assert re.findall(r"\{(\d+):NUM", (tmp_path / "out/moodle.xml").read_text("utf-8")) == [
+        "3",
+        "1",
+    ]
+    rows = [
+        ["student", "version", "1a", "1b"],
+        ["c", 1, *right(version)],
+        ["d", 1, "absent", "n/a"],
+    ]
+    book, outcome = graded(tmp_path / "out", tmp_path, [*rows, ["e", 1, right(version)[0], "-"]])
+    assert [row["total"] for row in book] == ["2", "", "1.5"] and "absent?" in outcome.prose
+
+
+def test_a_conclusion_follows_from_the_student_s_own_t(tmp_path):
+    exam = write_exam(
+        tmp_path, "[[question]]\nproblem = 'test-r-decide'", "--versions 6 --seed 1 --format json"
+    )
+    rows = [["student", "version", "1a", "1b", "1c"]]
+    for version in exam["versions"]:
+        df, t, choice = parts(version)
+        rejects = choice["key"].startswith("Reject")
+        start = "Do not" if rejects else "Reject ρ = 0: there"
+        other = next(option for option in choice["options"] if option.startswith(start))
+        for own in (t["key"], 0.5 if rejects else 9.5):
+            rows.append([len(rows), version["version"], df["key"], f"{own:.4g}", other])
+    book, _ = graded(tmp_path / "out", tmp_path, rows)
+    assert [row["1c"] for row in book] == ["0", "1"] * 6

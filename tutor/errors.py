@@ -1,8 +1,12 @@
 """What can go wrong, and whose fault it is."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from typing import TypeVar
+
+A = TypeVar("A")
+R = TypeVar("R")
 
 
 class TutorError(Exception):
@@ -10,7 +14,10 @@ class TutorError(Exception):
 
 
 class InputError(TutorError, ValueError):
-    """Bad input. The message names the cause and the remedy."""
+    """Bad input. Each argument is one fault, and names its cause and the remedy."""
+
+    def __str__(self) -> str:
+        return "\n".join(self.args)
 
 
 class Unreadable(InputError):
@@ -41,7 +48,21 @@ def within(place: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        raise InputError(*(f"{place}: {fault}" for fault in error.args)) from None
+
+
+def each_of(work: Callable[[A], R], items: Iterable[A]) -> list[R]:
+    """Go on past a faulty item, so that one fault does not hide the next."""
+    results: list[R] = []
+    faults: list[str] = []
+    for item in items:
+        try:
+            results.append(work(item))
+        except InputError as error:
+            faults += error.args
+    if faults:
+        raise InputError(*faults)
+    return results
 
 
 def nearest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:

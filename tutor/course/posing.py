@@ -237,7 +237,8 @@ def _options(part: Part, variant: _Variant, random: Random) -> tuple[Option, ...
             raise InputError(f"'{claim.text[:40]}' has no reply. Add a reply or a misconception.")
         reply = "" if right else filled(claim.reply or known[slip].reply, variant.analysis)
         text = filled(claim.text, variant.analysis)
-        options.append(Option(text, reply, right, slip * (not right)))
+        when = claim.when * (claim.when not in get_args(Shape))
+        options.append(Option(text, reply, right, slip * (not right), when))
     if not 2 <= len({option.text for option in options}) == len(options) <= 8:
         raise InputError("Give from 2 to 8 options, all different.")
     Random(f"{random.random()} {part.question}").shuffle(options)

@@ -2,11 +2,12 @@
 
 import operator
 import re
+from collections.abc import Callable
 from decimal import Decimal
 
-from tutor.algebra.arithmetic import evaluate
+from tutor.algebra.arithmetic import Value, evaluate
 from tutor.algebra.figures import shown
-from tutor.algebra.grammar import parse, parse_relation
+from tutor.algebra.grammar import Vocabulary, parse, parse_relation
 from tutor.data.study import Study
 from tutor.documents.model import Document, Paragraph
 from tutor.errors import InputError
@@ -51,8 +52,12 @@ def holds(condition: str, analysis: Analysis | None) -> bool:
     """Whether a chain such as 0.3 < abs(r) < 0.6 is true of the data."""
     if analysis is None:
         raise InputError(f"'{condition}' needs data. Add a line such as data = \"lions\".")
-    relation = parse_relation(condition, analysis.graph.vocabulary)
-    values = [evaluate(side, analysis.__getitem__) for side in relation.sides]
+    return is_true(condition, analysis.graph.vocabulary, analysis.__getitem__)
+
+
+def is_true(condition: str, vocabulary: Vocabulary, value_of: Callable[[str], Value]) -> bool:
+    relation = parse_relation(condition, vocabulary)
+    values = [evaluate(side, value_of) for side in relation.sides]
     if not relation.signs or not all(isinstance(value, Decimal) for value in values):
         raise InputError(f"'{condition}' is no comparison of figures. Write it like p_r < 0.05.")
     links = zip(values, relation.signs, values[1:], strict=False)

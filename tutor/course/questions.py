@@ -38,6 +38,8 @@ class Option:
     reply: str
     right: bool
     slip: str = ""
+    # The condition on the figures under which it is right.
+    when: str = ""
 
 
 class Question(Protocol):

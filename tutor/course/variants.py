@@ -19,6 +19,7 @@ from tutor.stats.plotting import normal_scores
 T = TypeVar("T")
 SIZES = (8, 21)
 _TRIES = 2000
+WEAKEST, _TIGHTEST = 0.3, 0.93
 # Y against an X that runs from −1 to 1, given normal noise e. Each fault is plain to the eye.
 _SHAPES: dict[Shape, Callable[[Floats, Floats], Floats]] = {
     "line": lambda x, e: x + 0.25 * e,
@@ -105,18 +106,16 @@ class Population:
             for v, variable in (("x", source.study.x), ("y", source.study.y))
         )
         r = float(analysis["r"])
-        # Beyond these bounds rounding hides the slips, or there is no trend to find.
-        self._rho = float(np.copysign(np.clip(abs(r), 0.5, 0.85), r))
-        y = source.study.y
-        self._is_loosened = abs(r) > 0.85 and not y.transform and bool(y.span and y.span[0] > 0)
+        # A weaker trend is hard to find, and in a tighter one rounding hides the slips.
+        self._rho = float(np.copysign(np.clip(abs(r), 0.5, _TIGHTEST), r))
+        self._is_tight = abs(r) > 0.85
+        if abs(r) > _TIGHTEST:
+            # The line stays as it is, and only the scatter about it grows.
+            self._y = replace(self._y, sd=self._y.sd * abs(r) / _TIGHTEST)
         self._levels = np.array(source.study.x.levels, float)
         if isinstance(source, Sample) and source.study.design == "experiment":
             levels = np.unique(source.raw_x)
             self._levels = levels if 2 * len(levels) <= len(source.x) else self._levels
-
-    def sample(self, seed: int | Sequence[int], n: int | None = None) -> Sample:
-        """A small sample, with values inside the ranges that the source observed."""
-        return next(self.samples(seed, n))
 
     def samples(
         self,
@@ -129,7 +128,8 @@ class Population:
         """Without end. Each has an r close to `rho` or, for plots, the given `shape`."""
         random, failures = np.random.default_rng(seed), 0
         sign = np.sign(self._rho)
-        low, high = sorted((0.3 * sign, 0.9 * sign)) if rho is None else (rho - 0.05, rho + 0.05)
+        usual = sorted((WEAKEST * sign, (0.96 if self._is_tight else 0.9) * sign))
+        low, high = (rho - 0.05, rho + 0.05) if rho is not None else usual
         while (failures := failures + 1) < _TRIES:
             size = n or (60 if shape else int(random.integers(*SIZES)))
             if shape:
@@ -152,10 +152,13 @@ class Population:
             levels = np.sort(np.resize(random.permutation(self._levels), n))
             x = np.broadcast_to(levels[:, None], u.shape)
             u = (self._x.fitted(x) - self._x.mean) / self._x.sd
-        y = self._y.recorded(self._y.mean + self._y.sd * (rho * u + np.sqrt(1 - rho**2) * noise))
-        # Scatter is added to a tight relation, and must not make a 250 mm trout weigh 34 g.
-        if self._is_loosened:
-            y = np.where(y >= (self._y.mean + self._y.sd * rho * u) / 2, y, np.nan)
+        y, mirrored = (
+            self._y.recorded(self._y.mean + self._y.sd * (rho * u + np.sqrt(1 - rho**2) * each))
+            for each in (noise, -noise)
+        )
+        if self._is_tight:
+            # Cutting off the scatter on one side alone would flatten a line that is well known.
+            y = y + 0 * mirrored
         first = np.arange(n), np.isfinite(x + y).argmax(axis=1)
         return x[first], y[first]
 

@@ -21,6 +21,7 @@ Figures = dict[str, float]
 MOST_DRIFT, WIDEST, P_ALLOWANCE = 0.02, 0.10, 4
 # Keys and tolerances lie on a grid of this many figures.
 FIGURES = 5
+TOO_CLOSE = "a slip lands too close to the answer to tell from rounding"
 
 
 @dataclass(frozen=True)
@@ -80,13 +81,18 @@ class Finding:
             too_wide = not self.three <= WIDEST * self._limit
             return "rounding could lead a student to another option" * too_wide
         if self._room < self.four + 2 * self._grid[1] or (can_redraw and self.gap < 2 * self.four):
-            values = self.audit.likely_slips[self.row]
-            nearest = np.where(np.abs(values - self.value) == self.gap, values, np.nan)
-            slip = self.audit.reach.detours(nearest)[0].slip
-            return (
-                f"the slip {slip and slip.name} lands too close to the answer to tell from rounding"
-            )
+            return TOO_CLOSE
         return ""
+
+    def in_the_way(self) -> list[str]:
+        """The names of the slips that lie nearest, and may be why it is unfair."""
+        values = self.audit.likely_slips[self.row]
+        is_near = np.abs(values - self.value) <= 2 * self.four + 4 * self._grid[1]
+        return [
+            slip.name
+            for (_, slip), near in zip(self.audit.reach.possible, is_near, strict=True)
+            if near.any()
+        ]
 
     @cached_property
     def slips(self) -> list[Detour]:
@@ -143,7 +149,8 @@ class Audit:
         if isinstance(analysis.source, Sample):
             by_deviations, by_any = _from_rows(analysis, target)
             four = np.maximum(four, drift(by_deviations, 4))
-            three = np.maximum(three, drift(by_any, 4))
+            # Rounding within a computing form gets some grace, but cannot excuse any answer at all.
+            three = np.maximum(three, np.minimum(drift(by_any, 4), MOST_DRIFT * np.abs(value)))
         gaps = np.abs(self.likely_slips - value[:, None, None]).reshape(self._size, -1)
         gap = np.fmin.reduce(gaps, axis=1, initial=np.inf)
         columns = zip(

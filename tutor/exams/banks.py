@@ -33,9 +33,8 @@ def advice(drawn: Drawn) -> Document:
 def asking(drawn: Drawn, each: Answered) -> str:
     """A box takes only a number, so the unit is named beforehand."""
     in_unit = unit(drawn, each)
-    return each.task.text + f" Give the number alone, in {in_unit}." * bool(
-        in_unit and not each.task.options
-    )
+    alone = f" Give the number alone, without its unit ({in_unit})."
+    return each.task.text + alone * bool(in_unit and not each.task.options)
 
 
 def centre_and_margin(low: float, high: float) -> tuple[Decimal, Decimal]:

@@ -1,33 +1,29 @@
 """Questions made from `data` and `ask`."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from random import Random
 
 import numpy as np
 
 from tutor.algebra.figures import shown, significant
-from tutor.course.variants import Population
+from tutor.course.variants import WEAKEST, Population
 from tutor.data.catalogue import built_in_names, load
-from tutor.data.sources import FIGURES, MOMENTS, Sample, Source, Summary
-from tutor.data.transforms import TRANSFORMS
-from tutor.documents.model import Block, Document, Paragraph, Plot, Table
+from tutor.data.sources import FIGURES, MOMENTS, Sample
 from tutor.errors import InputError, within
-from tutor.exams.audit import Audit, Figures, Finding
+from tutor.exams.audit import Audit, Finding
 from tutor.exams.drafts import Draft, Setter, Task
 from tutor.exams.spec import Item, one_of
+from tutor.exams.sums import POINT, Sums, has_ties
 from tutor.marking.reach import Reach
 from tutor.stats.analysis import Analysis
 from tutor.stats.asking import questions
 from tutor.stats.floating import Unrounded
 from tutor.stats.graph import needed
 from tutor.stats.graph.ranks import RANKED
-from tutor.stats.pictures import picture
-from tutor.stats.plotting import axis_label, layer
-from tutor.stats.solution import given_figures
 from tutor.stats.wording import percent
 
 # The figures to which a simulated summary is printed, and a real one.
@@ -35,10 +31,8 @@ SIMULATED, REAL = 4, 6
 USUAL_ROWS, MOST_ROWS = 8, 40
 # A spec's word for a plot, and the kind of picture. None shows the line, which may be asked for.
 _PLOTS = {"scatter": "points", "residuals": "residuals", "qq": "qq", "histograms": "histograms"}
-_CHOICES = ("at", "observed")
 # These are values of Y, and so cannot be negative where Y cannot.
 _HEIGHTS = ("intercept", "prediction", "mean_lower", "individual_lower")
-_UNROUNDED = "If you use Σx², Σy² or Σxy, round nothing until you have subtracted."
 
 
 class Calculation(Setter):
@@ -65,9 +59,37 @@ class Calculation(Setter):
         with within("given"):
             self.given = self._given()
         self.has_rows = "x" in self.given
+        self.is_ranked = self.has_rows and bool(RANKED & {*self.asked})
         self._check_source()
         self.tasks = tuple(self._task(name) for name in self.asked)
         self._reaches: dict[str, Reach] = {}
+        with within("overlook"):
+            words = (item.overlook,) if isinstance(item.overlook, str) else item.overlook
+            known = tuple(dict.fromkeys(slip.name for each in self.graph for slip in each.slips))
+            self.overlooked = tuple(one_of(word, known) for word in words)
+        self.notices = [*self._notices()]
+
+    def _notices(self) -> Iterator[str]:
+        item, span = self.item, self.source.study.x.span
+        if (
+            "at" in self.given
+            and item.at is not None
+            and span
+            and not span[0] <= item.at <= span[1]
+        ):
+            yield f"at = {item.at:g} is outside the data, so it asks for an extrapolation."
+        if item.vary and abs(r := self._real["r"]) < WEAKEST:
+            yield (
+                f"the real r is {shown(r, 2)}, but simulated samples show a clear trend. "
+                "For the real figures, add vary = false."
+            )
+
+    @cached_property
+    def _tied(self) -> bool:
+        """Versions that rank their rows all have ties, or all have none, so that they are alike."""
+        assert self._population
+        samples = self._population.samples(0, self.item.n or USUAL_ROWS)
+        return sum(map(has_ties, islice(samples, 40))) > 32
 
     def _given(self) -> list[str]:
         """The names of all that a student starts from. Rows are x and y."""
@@ -88,13 +110,13 @@ class Calculation(Setter):
                     f"{name} is asked for, or is no summary figure. Give others of "
                     f"{', '.join(FIGURES)}."
                 )
-        plan = self.graph.plan(frozenset([*start, *_CHOICES, "level"]))
+        plan = self.graph.plan(frozenset([*start, *POINT, "level"]))
         if beyond := [name for name in self.asked if name not in plan]:
             raise InputError(f'{beyond[0]} does not follow from these. Try given = "rows".')
         used = needed(plan, self.asked)
         is_usual = kind == "summary" and "x" not in start
         printed = [name for name in start if name in used or not is_usual]
-        return [*dict.fromkeys(printed), *(name for name in _CHOICES if name in used)]
+        return [*dict.fromkeys(printed), *(name for name in POINT if name in used)]
 
     def _check_source(self) -> None:
         item, source = self.item, self.source
@@ -108,7 +130,7 @@ class Calculation(Setter):
             raise InputError(f"{n} rows are past the limit of {MOST_ROWS} on a paper. Give fewer.")
         if item.n and not item.vary:
             raise InputError("n is the size of a simulated sample. Leave out n, or vary = false.")
-        for name in _CHOICES:
+        for name in POINT:
             if name in self.given and not item.vary and name not in self._real:
                 raise InputError(f"With vary = false this needs a line such as {name} = 10.")
 
@@ -133,15 +155,18 @@ class Calculation(Setter):
             name,
         )
 
-    def draft(self, seed: int) -> "Sums":
+    def draft(self, seed: int) -> Sums:
         item, real = self.item, self._real
         if self._population is None:
             numbers = [name for name in self.given if name not in ("x", "y")]
             return Sums(self, self.source, {k: _printed(k, real[k], REAL) for k in numbers})
-        sample = self._population.sample(seed, item.n or (USUAL_ROWS if self.has_rows else None))
+        samples = self._population.samples(seed, item.n or (USUAL_ROWS if self.has_rows else None))
+        sample = next(
+            each for each in samples if not self.is_ranked or has_ties(each) == self._tied
+        )
         rows = {"n": len(sample.x), "x": sample.x, "y": sample.y}
         values = Unrounded(self.graph.plan(frozenset(rows)), rows)
-        if {*_CHOICES} & {*self.given}:
+        if {*POINT} & {*self.given}:
             # An observed point far from the mean, where the two kinds of interval differ most.
             row = Random(seed).choice(np.abs(sample.x - sample.x.mean()).argsort()[-4:].tolist())
             values["at"] = sample.raw_x[row] if item.at is None else item.at
@@ -158,7 +183,7 @@ class Calculation(Setter):
             assert model
             if spare := [name for name in self.given if name not in model.given]:
                 raise InputError(f"given: {spare[0]} follows from the others. Leave it out.")
-            self._reaches = {name: Reach(model, name) for name in self.asked}
+            self._reaches = {name: self.reach(model, name) for name in self.asked}
         versions = [draft.figures for draft in drafts]
         columns = [Audit(reach, versions).findings() for reach in self._reaches.values()]
         return [dict(zip(self.asked, row, strict=True)) for row in zip(*columns, strict=True)]
@@ -179,106 +204,6 @@ class Calculation(Setter):
 
 
 def _printed(name: str, value: float | Decimal, figures: int) -> float:
-    if name == "n" or name in _CHOICES:
+    if name == "n" or name in POINT:
         return float(value)
     return float(significant(Decimal(value), figures))
-
-
-@dataclass
-class Sums(Draft):
-    setter: Calculation
-    source: Source
-    figures: Figures
-
-    def __post_init__(self) -> None:
-        model = self.setter.source.study.title or "Correlation and regression"
-        self.title = self.setter.item.title or model.removesuffix(" (simulated)")
-        self.tasks = self.setter.tasks
-
-    @cached_property
-    def analysis(self) -> Analysis:
-        source, figures = self.source, dict(self.figures)
-        at, observed = (figures.pop(name, None) for name in _CHOICES)
-        study = replace(source.study, at=None, lecture_figures={})
-        if self.setter.has_rows and isinstance(source, Sample):
-            source = Sample(source.raw_x, source.raw_y, study)
-        else:
-            source = Summary(study, **figures)
-        return Analysis(source, at, observed, self.setter.item.level)
-
-    @property
-    def identity(self) -> object:
-        source = self.source
-        has_rows = self.setter.has_rows and isinstance(source, Sample)
-        rows = sorted(zip(source.x, source.y, strict=True)) if has_rows else ()  # type: ignore[union-attr]
-        return (*self.figures.values(), *rows)
-
-    def fault(self, findings: dict[str, Finding]) -> str:
-        setter, span, model = self.setter, self.source.study.x.span, self.setter.source.study.x.span
-        for name in setter.never_negative:
-            if findings[name].value < 0:
-                return f"{name} is negative, which {self.source.study.y.name} cannot be"
-        if (at := self.figures.get("at")) is not None and span and model:
-            # Unless the author means it to be an extrapolation, or it is at the very edge.
-            margin = (model[1] - model[0]) / 10
-            if model[0] + margin < at < model[1] - margin and not span[0] <= at <= span[1]:
-                return "the chosen X lies outside the sample"
-        return ""
-
-    def _plot(self) -> Plot:
-        plot = replace(picture(Analysis(self.source), self.setter.plot), title="", note="")
-        x, y = self.setter.source.study.x, self.setter.source.study.y
-        if self.setter.plot != "points" or not (x.span and y.span):
-            return plot
-        # The same axes in every version, which also makes them quick to draw.
-        across, up = (
-            TRANSFORMS[scale].forward(np.array(span)) if scale else span
-            for scale, span in ((x.transform, x.span), (y.transform, y.span))
-        )
-        return replace(plot, layers=(layer("extent", across, up), *plot.layers))
-
-    @cached_property
-    def stem(self) -> Document:
-        setter, study, analysis = self.setter, self.source.study, self.analysis
-        x, y = axis_label(study.x), axis_label(study.y)
-        if setter.varies:
-            origin = "The figures are simulated, on the model of a real study."
-            if setter.source.study.design == "simulated" or not setter.source.study.source:
-                origin = "The figures are simulated."
-        else:
-            origin = f"Source: {study.source}." * bool(study.source)
-        story = setter.item.text.strip() or study.story * (not setter.varies)
-        blocks: list[Block] = [
-            Paragraph(" ".join(text.split())) for text in story.split("\n\n") if text.strip()
-        ]
-        blocks.append(
-            Paragraph(f"For each {study.individual}, X is {x} and Y is {y}. {origin}".strip())
-        )
-        if setter.plot:
-            blocks.append(self._plot())
-        if isinstance(analysis.source, Sample):
-            blocks += _rows(analysis.source)
-            blocks += [Paragraph(_UNROUNDED, "quiet")] * bool({*setter.asked} - RANKED)
-        blocks.append(given_figures(analysis, self.figures, 15))
-        if "at" in self.figures and study.x.transform:
-            blocks.append(Paragraph(f"x₀ is {study.x.name} before it is transformed.", "quiet"))
-        if "observed" in self.figures and study.y.transform:
-            blocks.append(Paragraph(f"y₀ is {study.y.name} before it is transformed.", "quiet"))
-        return blocks
-
-
-def _rows(sample: Sample, across: int = 8) -> list[Table]:
-    """As recorded, and across the page."""
-    lines = [
-        [name, *(shown(value, 15) for value in column.tolist())]
-        for name, column in (
-            (sample.study.x.name, sample.raw_x),
-            (sample.study.y.name, sample.raw_y),
-        )
-    ]
-    lines.insert(0, ["i", *map(str, range(1, len(sample.x) + 1))])
-    tables = []
-    for start in range(1, len(sample.x) + 1, across):
-        header, *rows = ((line[0], *line[start : start + across]) for line in lines)
-        tables.append(Table(header, tuple(rows)))
-    return tables

@@ -30,7 +30,7 @@ _OWN_FIGURES = "Use only the figures given here. Other questions may come from o
 class Groups:
     xml: str
     pictures: dict[str, bytes]
-    marks: int
+    marks: float
 
 
 def _material(html: str) -> str:

@@ -13,7 +13,6 @@ from tutor.exams.slips import Known, known_slips
 COUNT = 4
 # Options differ by at least this share, so that no rounding leads from one to another.
 _APART = 0.04
-_SHARES = ("r", "r_squared", "adj_r_squared", "r_lower", "r_upper", "spearman", "kendall")
 
 
 def options_for(
@@ -21,7 +20,10 @@ def options_for(
 ) -> tuple[Option, ...] | None:
     """In rising order, with the key's place drawn first. None may be one of the `secrets`."""
     name, value = finding.audit.target, finding.value
-    is_count, is_share = finding.audit.is_count, name in _SHARES or name.startswith("p_")
+    is_count, is_share = (
+        finding.audit.is_count,
+        bool(finding.audit.reach.analysis.graph[name].bounds),
+    )
     apart = 0.5 / max(value, 1) if is_count else max(_APART, 3 * finding.three / abs(value))
     chosen: dict[float, Known | None] = {value: None}
 

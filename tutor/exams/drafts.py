@@ -9,7 +9,7 @@ from functools import cached_property
 from tutor.course.questions import Option
 from tutor.documents.model import Document
 from tutor.exams.audit import Audit, Figures, Finding
-from tutor.exams.record import Part
+from tutor.exams.record import Part, tidy_marks
 from tutor.marking.reach import Reach
 from tutor.stats.analysis import Analysis
 
@@ -63,15 +63,26 @@ class Setter(ABC):
 
     varies: bool
     is_choice = False
+    # Slips that may earn the marks, and what the author should be told.
+    overlooked: tuple[str, ...] = ()
+    notices: Sequence[str] = ()
 
     @abstractmethod
     def draft(self, seed: int) -> Draft: ...
+
+    def reach(self, analysis: Analysis, name: str) -> Reach:
+        reach = Reach(analysis, name)
+        if self.overlooked:
+            reach.possible = [
+                pair for pair in reach.possible if pair[1].name not in self.overlooked
+            ]
+        return reach
 
     def audit(self, drafts: Sequence[Draft]) -> list[dict[str, Finding]]:
         """For each draft, a finding for each quantity that it asks to have worked out."""
         return [
             {
-                task.quantity: Audit(Reach(draft.analysis, task.quantity)).findings()[0]
+                task.quantity: Audit(self.reach(draft.analysis, task.quantity)).findings()[0]
                 for task in draft.tasks
                 if task.is_calculation and draft.analysis
             }
@@ -97,5 +108,5 @@ class Drawn:
     room: int | None
 
     @cached_property
-    def marks(self) -> int:
-        return sum(each.part.marks for each in self.parts)
+    def marks(self) -> float:
+        return tidy_marks(sum(each.part.marks for each in self.parts))

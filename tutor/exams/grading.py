@@ -4,25 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from decimal import Decimal
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from tutor.data.sources import Sample, Summary
-from tutor.data.study import Study, Variable
 from tutor.errors import Unreadable
-from tutor.exams.markers import ExamMarker, markers_for
-from tutor.exams.record import LETTERS, Part, Question, Record, Version
+from tutor.exams.answers import mark_pile, one_number
+from tutor.exams.record import Part, Record, Version, tidy_marks
 from tutor.exams.responses import Response
-from tutor.exams.slips import after_the_exam
 from tutor.exams.workers import cores, spread
-from tutor.marking.replies import MORE_DIGITS
-from tutor.marking.typed import Answer, read_answer
 from tutor.marking.verdict import Mark
-from tutor.stats.analysis import Analysis
 
-BLANK = Mark("wrong", "No answer was given.")
 _MANY = 60
 
 
@@ -33,9 +25,9 @@ class Marked:
     mark: Mark
 
     @property
-    def score(self) -> int | None:
+    def score(self) -> float | None:
         """None where a person has to decide."""
-        return self.part.marks * self.mark.credit if self.mark.is_attempt else None
+        return tidy_marks(self.part.marks * self.mark.credit) if self.mark.is_attempt else None
 
     @property
     def doubt(self) -> str:
@@ -60,8 +52,8 @@ class Script:
         ]
 
     @property
-    def earned(self) -> int:
-        return sum(each.score or 0 for each in self.parts)
+    def earned(self) -> float:
+        return tidy_marks(sum(each.score or 0 for each in self.parts))
 
 
 def _scripts(record: Record, responses: Sequence[Response]) -> Iterator[Script]:
@@ -95,7 +87,8 @@ def grade(record: Record, responses: Sequence[Response]) -> list[Script]:
     piles = [
         marked[len(marked) * k // count : len(marked) * (k + 1) // count] for k in range(count)
     ]
-    for pile, results in zip(piles, spread(lambda k: _pile(piles[k]), count), strict=True):
+    done = spread(lambda k: mark_pile([(v, s.response.answers) for v, s in piles[k]]), count)
+    for pile, results in zip(piles, done, strict=True):
         for (version, script), marks in zip(pile, results, strict=True):
             parts = [part for question in version.questions for part in question.parts]
             typed = (script.response.answers[part.label] for part in parts)
@@ -127,88 +120,5 @@ def _doubt_versions(scripts: Sequence[Script], versions: Sequence[Version]) -> N
 
 def _value(typed: str) -> float:
     with suppress(Unreadable):
-        return float(_number(typed).value)
+        return float(one_number(typed).value)
     return np.nan
-
-
-def _pile(pile: Sequence[tuple[Version, Script]]) -> list[list[Mark]]:
-    """Each script's marks, a question at a time."""
-    results: list[list[Mark]] = [[] for _ in pile]
-    for column in zip(*(version.questions for version, _ in pile), strict=True):
-        numbers = [version.version for version, _ in pile]
-        questions = dict(zip(numbers, column, strict=True))
-        markers = markers_for({v: (_analysis(q), q) for v, q in questions.items() if _is_worked(q)})
-        for marks, number, (_, script) in zip(results, numbers, pile, strict=True):
-            marks += _marks(questions[number], markers.get(number), script.response.answers)
-    return results
-
-
-def _is_worked(question: Question) -> bool:
-    return any(part.accept and not part.read for part in question.parts)
-
-
-def _analysis(question: Question) -> Analysis:
-    x, y = (Variable(a.name, a.unit, a.singular, a.transform) for a in (question.x, question.y))
-    figures = dict(question.given)
-    at, observed = figures.pop("at", None), figures.pop("observed", None)
-    study = Study(x, y)
-    source = Sample(*question.rows, study) if question.rows else Summary(study, **figures)
-    return Analysis(source, at, observed, question.level)
-
-
-def _marks(question: Question, marker: ExamMarker | None, answers: dict[str, str]) -> list[Mark]:
-    marks: list[Mark] = []
-    earlier: dict[str, str] = {}
-    for part in question.parts:
-        typed = answers[part.label]
-        if not typed:
-            mark = BLANK
-        elif part.options:
-            mark = _choice(part, typed)
-        elif part.read or not marker:
-            mark = _reading(part, typed)
-        else:
-            mark = marker.mark(part.quantity, typed, earlier)
-            mark = replace(mark, message=after_the_exam(mark.message))
-            earlier[part.quantity] = typed
-        marks.append(mark)
-    return marks
-
-
-def _number(typed: str) -> Answer:
-    if isinstance(answer := read_answer(typed), Answer):
-        return answer
-    raise Unreadable("A single number is needed.")
-
-
-def _choice(part: Part, typed: str) -> Mark:
-    """By its letter, or written out."""
-    letters = LETTERS[: len(part.options)]
-    places = [i for i, option in enumerate(part.options) if str(option).lower() == typed.lower()]
-    if letter := re.fullmatch(rf"(?i)\(?([{letters}])[.)]?", typed):
-        places = [letters.index(letter[1].upper())]
-    elif not isinstance(part.key, str):
-        with suppress(Unreadable):
-            answer = _number(typed)
-            gaps = (abs(Decimal(repr(option)) - answer.value) for option in part.options)
-            slack = answer.slack if answer.figures > 2 else 0
-            places = [place for place, gap in enumerate(gaps) if gap <= slack]
-    if len(places) != 1:
-        return Mark("unreadable", f"That is not one of the options, {letters[0]} to {letters[-1]}.")
-    if part.options[place := places[0]] == part.key:
-        return Mark("correct", "Correct.")
-    reply, slip = ("".join(each[place : place + 1]) for each in (part.replies, part.slips))
-    return Mark("slip", reply, (slip,)) if slip else Mark("wrong", reply)
-
-
-def _reading(part: Part, typed: str) -> Mark:
-    try:
-        answer = _number(typed)
-    except Unreadable as error:
-        return Mark("unreadable", str(error))
-    low, high = part.accept or (0, 0)
-    if low <= float(answer.value) <= high:
-        return Mark("correct", "Correct.")
-    if low != high and abs(answer.value - Decimal(repr(part.key))) <= answer.slack:
-        return MORE_DIGITS
-    return Mark("wrong", "That is not the figure in the printout.")

@@ -3,15 +3,12 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
-from typing import cast
 
 from tutor.data.sources import Sample
 from tutor.exams.audit import Audit, Finding
 from tutor.exams.record import Question
 from tutor.marking.numbers import Marker
 from tutor.marking.reach import Detour, Landings, Reach
-from tutor.marking.typed import Answer, Bracket
-from tutor.marking.verdict import Mark
 from tutor.stats.analysis import Analysis, confirm_together
 
 Span = tuple[float, float]
@@ -19,7 +16,7 @@ Span = tuple[float, float]
 
 @dataclass(frozen=True)
 class _Bounded:
-    """Stands in for `Landings`. Only between `sure` and the ends of `span` is a crowd replayed."""
+    """`Landings` that replay a crowd only for an answer between `sure` and the ends of `span`."""
 
     sure: Span
     span: Span
@@ -58,8 +55,7 @@ class _AuditedReach(Reach):
     def honest(self) -> dict[int, Landings]:
         replay = cache(lambda: Reach(self.analysis, self.target).honest)
         four, three = (_around(self.exact, d) for d in (self._finding.four, self._finding.three))
-        bounded = {3: _Bounded(self._accept, three, replay, 3), 4: _Bounded(four, four, replay, 4)}
-        return cast(dict[int, Landings], bounded)
+        return {3: _Bounded(self._accept, three, replay, 3), 4: _Bounded(four, four, replay, 4)}
 
     def landings(self, detour: Detour) -> dict[int, Landings]:
         # Rounding is of the same order as for the key, after a slip or from right earlier answers.
@@ -69,35 +65,22 @@ class _AuditedReach(Reach):
         is_limited = detour.slip or abs(detour.value - self.exact) <= three
         span = _around(detour.value, drift if is_limited else float("inf"))
         replay = cache(partial(super().landings, detour))
-        bounded = {n: _Bounded(_around(detour.value, 0), span, replay, n) for n in (3, 4)}
-        return cast(dict[int, Landings], bounded)
+        return {n: _Bounded(_around(detour.value, 0), span, replay, n) for n in (3, 4)}
 
 
-class ExamMarker(Marker):
-    """Whatever lies in a part's `accept` earns its marks, as the key promises."""
+def _marker(analysis: Analysis, question: Question, findings: Mapping[str, Finding]) -> Marker:
+    accepts = {p.quantity: p.accept for p in question.parts if p.accept and not p.read}
 
-    def __init__(
-        self, analysis: Analysis, question: Question, findings: Mapping[str, Finding]
-    ) -> None:
-        super().__init__(analysis)
-        self._accepts = {p.quantity: p.accept for p in question.parts if p.accept and not p.read}
-        self._read = cache(super().read)
-        if findings:
-            self.reach = cache(
-                lambda name, *_: _AuditedReach(analysis, findings[name], self._accepts[name])
-            )
+    def reach(name: str) -> Reach:
+        if name in findings:
+            return _AuditedReach(analysis, findings[name], accepts[name])
+        # A paper with rows says to round nothing within a computing form.
+        return Reach(analysis, name, shortcuts=False)
 
-    def read(self, name: str, typed: str) -> Answer | Bracket:
-        """Each answer is wanted again for every later part."""
-        return self._read(name, typed)
-
-    def _number(self, name: str, answer: Answer, earlier: Mapping[str, Answer]) -> Mark:
-        mark, (low, high) = super()._number(name, answer, earlier), self._accepts[name]
-        is_promised = not mark.credit and low <= float(answer.value) <= high
-        return self._rounded_early(name) if is_promised else mark
+    return Marker(analysis, reach, accepts)
 
 
-def markers_for(versions: Mapping[int, tuple[Analysis, Question]]) -> dict[int, ExamMarker]:
+def markers_for(versions: Mapping[int, tuple[Analysis, Question]]) -> dict[int, Marker]:
     """One for each version of a question. Those that give the same figures are audited together."""
     confirm_together(analysis for analysis, _ in versions.values())
     groups: dict[object, list[int]] = {}
@@ -113,4 +96,4 @@ def markers_for(versions: Mapping[int, tuple[Analysis, Question]]) -> dict[int, 
                 audit = Audit(Reach(model, part.quantity), figures)
                 for version, finding in zip(group, audit.findings(), strict=True):
                     findings[version][part.quantity] = finding
-    return {version: ExamMarker(*pair, findings[version]) for version, pair in versions.items()}
+    return {version: _marker(*pair, findings[version]) for version, pair in versions.items()}

@@ -57,7 +57,7 @@ def _boxed(text: str) -> str:
     return as_html.text(text).translate(_IN_BOX)
 
 
-def _box(each: Answered) -> str:
+def _box(each: Answered, scale: int) -> str:
     if options := each.task.options:
         kind = "MCV"
         answers = [
@@ -69,7 +69,7 @@ def _box(each: Answered) -> str:
             f"{'=' if percent else '%0%'}{value}:{tolerance}#{_boxed(reply)}"
             for percent, value, tolerance, reply in _numbers(each)
         ]
-    return f"{{{each.part.marks}:{kind}:{'~'.join(answers)}}}"
+    return f"{{{round(each.part.marks * scale)}:{kind}:{'~'.join(answers)}}}"
 
 
 def _answers(each: Answered) -> str:
@@ -96,10 +96,12 @@ def _version(name: str, drawn: Drawn) -> str:
     is_cloze = len(drawn.parts) > 1
     html = write([Paragraph(drawn.draft.title, "strong"), *drawn.draft.stem, *advice(drawn)])
     solution: Document = []
+    # The weights of boxes are whole numbers.
+    scale = max(each.part.marks.as_integer_ratio()[1] for each in drawn.parts)
     for each, formulas in zip(drawn.parts, steps(drawn), strict=True):
         lead = f"({each.part.label[-1]}) " * is_cloze
         html += write([*each.task.blocks, Paragraph(lead + asking(drawn, each))])
-        html += f"<p>{_box(each)}</p>" if is_cloze else ""
+        html += f"<p>{_box(each, scale)}</p>" if is_cloze else ""
         solution += [
             Paragraph(lead + each.task.text),
             *working(drawn, formulas),

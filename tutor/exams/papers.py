@@ -15,6 +15,7 @@ from tutor.documents.model import (
     Paragraph,
     Plot,
     Table,
+    paragraphs,
 )
 from tutor.exams.drafts import Answered, Drawn
 from tutor.exams.record import LETTERS, Part
@@ -24,7 +25,7 @@ from tutor.marking.numbers import TABLE_LEVELS
 from tutor.marking.replay import TABLE_DF
 from tutor.stats.analysis import Analysis
 from tutor.stats.graph import Formula, needed
-from tutor.stats.wording import capitalised, unit_of
+from tutor.stats.wording import capitalised, counted, unit_of
 from tutor.stats.working import work
 
 CARRY_FOUR = (
@@ -33,8 +34,8 @@ CARRY_FOUR = (
 _BLANK = "_" * 22
 
 
-def marks(count: int) -> str:
-    return f"{count} mark{'s' * (count != 1)}"
+def marks(count: float) -> str:
+    return counted(count, "mark")
 
 
 def figure(value: float | str, digits: int = 5) -> str:
@@ -103,10 +104,6 @@ def _options(each: Answered) -> list[Block]:
     return [Item(letter, o.text, ()) for letter, o in zip(LETTERS, each.task.options, strict=False)]
 
 
-def instructions(spec: Spec) -> Document:
-    return [Paragraph(" ".join(t.split())) for t in spec.instructions.split("\n\n") if t.strip()]
-
-
 def paper(spec: Spec, version: int, questions: Sequence[Drawn]) -> Document:
     total = marks(sum(drawn.marks for drawn in questions))
     table = " You will need a table of t." * (not spec.t_table and _needs_t(questions))
@@ -115,7 +112,7 @@ def paper(spec: Spec, version: int, questions: Sequence[Drawn]) -> Document:
     blocks: Document = [
         Heading(f"{spec.title} (version {version})"),
         Paragraph(f"Name: {_BLANK}____  Student number: {_BLANK[:13]}"),
-        *instructions(spec),
+        *paragraphs(spec.instructions),
         Paragraph(f"Answer every question, for {total} in all. {CARRY_FOUR}{table}"),
     ]
     for number, drawn in enumerate(questions, 1):
@@ -183,7 +180,7 @@ def key(spec: Spec, version: int, questions: Sequence[Drawn]) -> Document:
         for drawn in questions
         for part in (each.part for each in drawn.parts)
     )
-    total = ("Total", "", "", str(sum(drawn.marks for drawn in questions)))
+    total = ("Total", "", "", f"{sum(drawn.marks for drawn in questions):g}")
     blocks: Document = [
         Heading(f"Key to version {version}: {spec.title}"),
         Table(("Part", "Answer", "Accept", "Marks"), (*scheme, total)),

@@ -6,7 +6,7 @@ from pathlib import Path
 from tutor.course.library import find_problem
 from tutor.course.posed import Choice, Numeric, Posed, PosedPart
 from tutor.course.posing import pose, varies
-from tutor.documents.model import Document, Paragraph
+from tutor.documents.model import Document, paragraphs
 from tutor.errors import InputError, within
 from tutor.exams.audit import Finding
 from tutor.exams.drafts import Draft, Setter, Task
@@ -56,8 +56,7 @@ class Exercise(Draft):
 
     @property
     def stem(self) -> Document:
-        own = [Paragraph(" ".join(self.item.text.split()))] * bool(self.item.text.strip())
-        return [*own, *self.posed.blocks, *self.posed.figures]
+        return [*paragraphs(self.item.text), *self.posed.blocks, *self.posed.figures]
 
     @property
     def identity(self) -> object:

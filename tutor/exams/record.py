@@ -21,10 +21,12 @@ class Part(Struct, frozen=True, omit_defaults=True, kw_only=True):
     key: float | str
     accept: tuple[float, float] | None = None
     options: tuple[float | str, ...] = ()
-    marks: int
+    marks: int | float
     # For each option, the reply to it and the name of its slip, if it has one.
     replies: tuple[str, ...] = ()
     slips: tuple[str, ...] = ()
+    # For each option, what makes it the right one, where that depends on the figures.
+    conditions: tuple[str, ...] = ()
     # Whether the answer is only to be read off a printout.
     read: bool = False
 
@@ -66,6 +68,11 @@ class _Stamp(Struct):
 def part_label(question: int, index: int, count: int) -> str:
     """1a and 1b, but plain 2 where there is only one part."""
     return f"{question}{ascii_lowercase[index] * (count > 1)}"
+
+
+def tidy_marks(marks: float) -> float:
+    """So that 3 is never written as 3.0."""
+    return marks if marks % 1 else int(marks)
 
 
 def encode(record: Record) -> bytes:

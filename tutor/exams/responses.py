@@ -14,6 +14,8 @@ SHEET = "responses.csv"
 MAX_STUDENTS = 20_000
 # For the student, the earlier the better.
 _STUDENT = ("student", "studentname", "name", "fullname", "studentid", "studentnumber", "id")
+# A spreadsheet's errors, such as #VALUE!, are not among these: they hide an answer.
+_NO_ANSWER = re.compile(r"(?i)[-–—−_.]+|n/?a|none|blank|no answer|absent|abs|skipped")
 _VERSION = ("version", "versionnumber", "examversion", "paper")
 
 
@@ -100,6 +102,7 @@ def read_responses(path: str, record: Record) -> list[Response]:
     for line, cells in rows[start + 1 :]:
         found = {name: "".join(cells[place : place + 1]) for name, place in columns.items()}
         student, version = found.pop("student"), found.pop("version")
+        found = {label: typed * (not _NO_ANSWER.fullmatch(typed)) for label, typed in found.items()}
         # A spare row of the blank sheet, or the headings again where two sheets were joined.
         if not (student or any(found.values())) or cells == header:
             continue

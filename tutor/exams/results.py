@@ -9,7 +9,7 @@ from tutor.documents.export import Files, files
 from tutor.documents.model import Block, Document, Heading, Item, Paragraph, Table
 from tutor.exams.grading import Marked, Script
 from tutor.exams.papers import answer, marks
-from tutor.exams.record import Record
+from tutor.exams.record import Record, tidy_marks
 from tutor.exams.responses import as_csv, parts_of
 from tutor.exams.workers import Progress
 from tutor.stats.graph import whole_graph
@@ -40,8 +40,8 @@ def result_files(
     return contents
 
 
-def _out_of(record: Record) -> int:
-    return sum(part.marks for part in parts_of(record))
+def _out_of(record: Record) -> float:
+    return tidy_marks(sum(part.marks for part in parts_of(record)))
 
 
 def _gradebook(record: Record, scripts: Sequence[Script]) -> bytes:

@@ -1,17 +1,18 @@
 """The file that an instructor writes. docs/exams.md describes each field."""
 
-import re
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, cast
 
 import msgspec
 from msgspec import Meta, Struct
 
 from tutor.data.content import toml_tables
-from tutor.errors import InputError, nearest, within
+from tutor.errors import InputError, each_of, nearest, within
 
 T = TypeVar("T", bound=Struct)
-Marks = Annotated[int, Meta(ge=1, le=1000)]
+Marks = (
+    Annotated[int, Meta(ge=1, le=1000)] | Annotated[float, Meta(gt=0, le=1000, multiple_of=0.25)]
+)
 MAX_QUESTIONS = 100
 
 
@@ -37,6 +38,8 @@ class Item(Struct, frozen=True, forbid_unknown_fields=True):
     y: str | None = None
     transform_x: str | None = None
     transform_y: str | None = None
+    individual: str = ""
+    overlook: str | tuple[str, ...] = ()
     room: Annotated[int, Meta(ge=0, le=30)] | None = None
 
 
@@ -57,64 +60,63 @@ def one_of(word: str, known: tuple[str, ...]) -> str:
     return word.lower()
 
 
+# What a field takes, where its type would not make that plain.
+_TAKES = {
+    "marks": "the question's total, or a list with each part's, in whole, half or quarter marks",
+    "n": "a whole number from 5 to 200",
+    "room": "a whole number from 0 to 30",
+    "wording": 'a table such as { slope = "How steep is it?" }',
+    "format": "1",
+    **dict.fromkeys(["ask", "given", "overlook"], 'names in quotes, as in ["slope", "r"]'),
+    **dict.fromkeys(["at", "observed", "level"], "a number, without quotes"),
+    **dict.fromkeys(["vary", "formula_sheet", "t_table"], "true or false, without quotes"),
+}
+
+
 def read_spec(path: Path) -> Spec:
     if not path.is_file():
         raise InputError(f"There is no file {path}. Give the path of an exam's TOML file.")
     with within(str(path)):
         tables = toml_tables(path)
         questions = tables.pop("question", [])
-        spec = _converted(tables, Spec)
-        if not isinstance(questions, list) or not 1 <= len(questions) <= MAX_QUESTIONS:
+        if not isinstance(questions, list) or len(questions) > MAX_QUESTIONS:
+            questions = []
+
+        def convert(number: int) -> Any:
+            if not number:
+                return _converted(tables, Spec)
+            with within(f"question {number}"):
+                return _converted(questions[number - 1], Item)
+
+        spec, *items = each_of(convert, range(len(questions) + 1))
+        if not items:
             raise InputError(
                 f"Give from 1 to {MAX_QUESTIONS} questions, each under a line [[question]]."
             )
-        items = []
-        for number, table in enumerate(questions, 1):
-            with within(f"question {number}"):
-                items.append(_converted(table, Item))
-        return msgspec.structs.replace(spec, question=tuple(items))
+        return cast(Spec, msgspec.structs.replace(spec, question=tuple(items)))
 
 
 def _converted(table: Any, kind: type[T]) -> T:
     fields = kind.__struct_fields__
-    for word in table if isinstance(table, dict) else ():
+
+    def check_field(word: str) -> None:
         if word not in fields:
-            above = word in Spec.__struct_fields__
-            advice = (
-                "Move it above the first [[question]]." if above else f"Use {', '.join(fields)}."
-            )
-            raise InputError(f"There is no field '{word[:40]}'.{nearest(word, fields)} {advice}")
-    try:
-        return msgspec.convert(table, kind)
-    except msgspec.ValidationError as error:
-        what, _, where = str(error).partition(" - at ")
-        field = re.sub(r"[`$]|^`\$\.", "", where).lstrip(".") or "It"
-        raise InputError(f"{field}: {what}. Correct the value.") from None
-
-
-def check(path: Path) -> list[str]:
-    """What is wrong with a spec. Each question is drawn and audited for a few versions."""
-    from tutor.exams.versions import Exam, setter
-
-    try:
-        spec = read_spec(path)
-    except InputError as error:
-        return [str(error)]
-    faults = []
-    for index in range(len(spec.question)):
+            raise InputError(f"There is no field '{word[:40]}'.{_advice(word, fields)}")
         try:
-            setter(path, spec, index)
-        except InputError as error:
-            faults.append(str(error))
-    if faults:
-        return faults
-    try:
-        exam = Exam(path, spec, count=20, seed=0)
-    except InputError as error:
-        return [str(error)]
-    for index in range(len(spec.question)):
-        try:
-            exam.draw(index)
-        except InputError as error:
-            faults.append(str(error))
-    return faults
+            msgspec.convert({word: table[word]}, kind)
+        except msgspec.ValidationError:
+            takes = _TAKES.get(word, "text in quotes")
+            raise InputError(f"{word}: It takes {takes}. Correct the value.") from None
+
+    if not isinstance(table, dict):
+        raise InputError("It is no table of fields. Start it with a line [[question]].")
+    each_of(check_field, table)
+    return msgspec.convert(table, kind)
+
+
+def _advice(word: str, fields: tuple[str, ...]) -> str:
+    if word in ("versions", "seed"):
+        return f" Take it out, and give --{word} to tutor exam."
+    if word in Spec.__struct_fields__:
+        return " Move it above the first [[question]]."
+    return nearest({"points": "marks"}.get(word, word), fields, 0.7) or f" Use {', '.join(fields)}."

@@ -3,40 +3,36 @@
 Every draw has a seed of its own, so a version does not depend on how many come after it.
 """
 
+import re
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from decimal import Decimal
 from hashlib import sha256
 from itertools import permutations
 from pathlib import Path
 from random import Random
 
-from tutor.data.sources import Sample
-from tutor.errors import Disagreement, InputError, within
-from tutor.exams.audit import Finding
+from tutor.errors import InputError, each_of, within
+from tutor.exams.audit import TOO_CLOSE, Finding
 from tutor.exams.calculations import Calculation
 from tutor.exams.choices import options_for
-from tutor.exams.drafts import Answered, Draft, Drawn, Setter, Task
+from tutor.exams.drafts import Draft, Drawn, Setter, Task
 from tutor.exams.giveaways import printed_numbers, shows
-from tutor.exams.record import Axis, Part, Question, part_label
-from tutor.exams.spec import Item, Spec
-from tutor.stats.analysis import Analysis, confirm_together
+from tutor.exams.keys import answered, marks_for
+from tutor.exams.spec import Spec, read_spec
+from tutor.stats.analysis import confirm_together
 
 # A fair draw is passed over this often, in the hope of one that accepts three figures in full.
 PATIENCE = 3
 MOST_DRAWS, _MOST_REPEATS = 300, 25
 # An audit of this many draws costs little more than an audit of one.
 _BATCH = 24
+_OPTION = re.compile(r"--(x|y|at|observed|transform-[xy])\b")
 
 
-def setter(path: Path, spec: Spec, index: int) -> Setter:
-    item = spec.question[index]
-    with within(f"{path}: question {index + 1}"):
-        if item.problem:
-            from tutor.exams.problems import CourseProblem
-
-            return CourseProblem(item, path.parent)
-        return Calculation(item, path.parent)
+def _as_field(option: re.Match[str]) -> str:
+    return option[1].replace("-", "_")
 
 
 @dataclass
@@ -68,16 +64,40 @@ class _Search:
 class Exam:
     def __init__(self, path: Path, spec: Spec, count: int, seed: int) -> None:
         self.path, self.spec, self.count, self.seed = path, spec, count, seed
-        self._setters = [setter(path, spec, index) for index in range(len(spec.question))]
         # Only questions on real figures can share them. The others each have their own sample.
         self._fixed: dict[int, tuple[Draft, dict[str, Finding]]] = {}
-        for index, each in enumerate(self._setters):
-            with within(f"{path}: question {index + 1}"):
-                draft = each.draft(self._seed(index))
-                _marks(spec.question[index], len(draft.tasks))
-                if not each.varies:
-                    self._fixed[index] = draft, each.audit([draft])[0]
+        self._setters = each_of(self._setter, range(len(spec.question)))
         self._check_giveaways()
+
+    @property
+    def notices(self) -> list[str]:
+        """What the author may not expect."""
+        numbered = enumerate(self._setters, 1)
+        return [f"Question {number}: {text}" for number, each in numbered for text in each.notices]
+
+    @contextmanager
+    def _question(self, index: int) -> Iterator[None]:
+        """An error names the question, and its fields in place of the command line's options."""
+        with within(f"{self.path}: question {index + 1}"):
+            try:
+                yield
+            except InputError as error:
+                raise InputError(*(_OPTION.sub(_as_field, each) for each in error.args)) from None
+
+    def _setter(self, index: int) -> Setter:
+        item = self.spec.question[index]
+        with self._question(index):
+            if item.problem:
+                from tutor.exams.problems import CourseProblem
+
+                each: Setter = CourseProblem(item, self.path.parent)
+            else:
+                each = Calculation(item, self.path.parent)
+            draft = each.draft(self._seed(index))
+            marks_for(item, len(draft.tasks))
+            if not each.varies:
+                self._fixed[index] = draft, each.audit([draft])[0]
+        return each
 
     def _seed(self, *place: object) -> int:
         """By a hash, so that nothing on one paper says anything of the exam's seed."""
@@ -97,7 +117,7 @@ class Exam:
 
     def draw(self, index: int, count: int = 0) -> list[Drawn]:
         """One question, in every version or in the first few."""
-        with within(f"{self.path}: question {index + 1}"):
+        with self._question(index):
             searches = [_Search(version) for version in range(1, (count or self.count) + 1)]
             self._search(index, searches)
             seen: set[object] = set()
@@ -113,7 +133,8 @@ class Exam:
                     self._search(index, [search])
                 seen |= {identity} - {None}
             confirm_together([a for search in searches if (a := search.best.draft.analysis)])
-            return [self._drawn(index, search.best) for search in searches]
+            item, chosen = self.spec.question[index], (search.best for search in searches)
+            return [answered(item, index + 1, c.draft, c.tasks, c.findings) for c in chosen]
 
     def _search(self, index: int, searches: list[_Search]) -> None:
         each = self._setters[index]
@@ -167,78 +188,19 @@ class Exam:
                 if each.varies
                 else "Ask for other quantities, or let the question vary."
             )
-            raise InputError(
-                f"It cannot be made fair: {search.faults.most_common(1)[0][0]}. {remedy}"
-            )
-
-    def _drawn(self, index: int, chosen: _Candidate) -> Drawn:
-        item, tasks, parts = self.spec.question[index], chosen.tasks, []
-        for place, (task, marks) in enumerate(zip(tasks, _marks(item, len(tasks)), strict=True)):
-            finding = chosen.findings[task.quantity] if task.is_calculation else None
-            label = part_label(index + 1, place, len(tasks))
-            part = _part(task, finding, chosen.draft.analysis, label, marks)
-            parts.append(Answered(task, part, finding))
-        return Drawn(chosen.draft, parts, item.room)
+            fault = search.faults.most_common(1)[0][0]
+            near = dict.fromkeys(name for one in findings.values() for name in one.in_the_way())
+            if fault.endswith(TOO_CLOSE) and near and isinstance(each, Calculation):
+                names = ", ".join(f'"{name}"' for name in (*each.overlooked, *near))
+                remedy += f" Or let such slips earn the marks, with overlook = [{names}]"
+            raise InputError(f"It cannot be made fair: {fault}. {remedy}")
 
 
-def _marks(item: Item, parts: int) -> tuple[int, ...]:
-    """A single figure is the question's total."""
-    if isinstance(item.marks, int) and not item.marks % parts:
-        return (item.marks // parts,) * parts
-    if isinstance(item.marks, int) or len(item.marks) not in (0, parts):
-        raise InputError(
-            f"marks: They do not divide among the {parts} parts. "
-            f"Give a whole number for each, as in marks = {[1] * parts}."
-        )
-    return item.marks or (1,) * parts
-
-
-def _part(
-    task: Task, finding: Finding | None, analysis: Analysis | None, label: str, marks: int
-) -> Part:
-    key = 0.0
-    if finding and analysis:
-        key = float(analysis[task.quantity])
-        if abs(key - finding.value) > 1e-7 * abs(key):
-            raise Disagreement(f"The audit and the key disagree about {task.quantity}.")
-    if task.options:
-        texts = [option.text for option in task.options]
-        shown = [float(text.replace("−", "-")) if finding else text for text in texts]
-        return Part(
-            label=label,
-            quantity=task.quantity,
-            key=shown[[option.right for option in task.options].index(True)],
-            options=tuple(shown),
-            marks=marks,
-            replies=tuple(option.reply for option in task.options),
-            slips=tuple(option.slip for option in task.options),
-        )
-    if finding:
-        return Part(
-            label=label, quantity=task.quantity, key=key, accept=finding.accept, marks=marks
-        )
-    assert task.printed is not None, "a part is worked out, chosen or read"
-    # It may be copied to three figures, unless it is a whole number.
-    is_whole = task.quantity.startswith("df")
-    slack = Decimal(0 if is_whole else 5).scaleb(task.printed.adjusted() - 3)
-    accept = float(task.printed - slack), float(task.printed + slack)
-    return Part(
-        label=label,
-        quantity=task.quantity,
-        key=float(task.printed),
-        accept=accept,
-        marks=marks,
-        read=True,
-    )
-
-
-def recorded(drawn: Drawn) -> Question:
-    figures, analysis = drawn.draft.figures, drawn.draft.analysis
-    given = {name: int(value) if name == "n" else value for name, value in figures.items()}
-    parts = tuple(each.part for each in drawn.parts)
-    if analysis is None:
-        return Question(given=given, parts=parts)
-    source, study = analysis.source, analysis.study
-    rows = (source.raw_x.tolist(), source.raw_y.tolist()) if isinstance(source, Sample) else None
-    x, y = (Axis(v.name, v.unit, v.singular, v.transform) for v in (study.x, study.y))
-    return Question(given=given, rows=rows, level=float(analysis["level"]), x=x, y=y, parts=parts)
+def check(path: Path) -> list[str]:
+    """What is wrong with a spec. Each question is drawn and audited for a few versions."""
+    try:
+        exam = Exam(path, spec := read_spec(path), count=20, seed=0)
+        each_of(exam.draw, range(len(spec.question)))
+    except InputError as error:
+        return [*error.args]
+    return []

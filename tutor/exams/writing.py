@@ -3,11 +3,13 @@
 from typing import Any
 
 from tutor.documents.export import Files, files
+from tutor.documents.model import paragraphs
 from tutor.exams import canvas, moodle, papers
 from tutor.exams.drafts import Drawn
+from tutor.exams.keys import recorded
 from tutor.exams.record import NAME, Question, Record, Version, encode
 from tutor.exams.responses import SHEET, blank_sheet
-from tutor.exams.versions import Exam, recorded
+from tutor.exams.versions import Exam
 from tutor.exams.workers import Progress, spread
 
 BANKS = {"moodle": "moodle.xml", "canvas": "canvas.zip"}
@@ -42,7 +44,7 @@ def _bank(exam: Exam, form: str, progress: Progress) -> tuple[list[list[Question
     questions, groups = [records for records, _ in done], [group for _, group in done]
     if form == "json":
         return questions, {}
-    preface = papers.instructions(spec)
+    preface = paragraphs(spec.instructions)
     if spec.formula_sheet or spec.t_table:
         preface += papers.appendix(spec, [exam.draw(index, 1)[0] for index in range(size)])
     if form == "moodle":

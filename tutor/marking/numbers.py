@@ -1,10 +1,10 @@
 """The verdict on a numeric answer."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
-from functools import cache
+from functools import cache, partial
 
 from tutor.algebra.arithmetic import precisely
 from tutor.algebra.figures import shown, significant
@@ -33,11 +33,18 @@ TABLE_LEVELS = tuple(map(Decimal, ("0.001", "0.01", "0.05", "0.1", "1")))
 class Marker:
     """Marks answers to one problem. What it learns about a quantity is kept for the next answer."""
 
-    def __init__(self, analysis: Analysis) -> None:
-        self.analysis = analysis
-        self.reach = cache(lambda name: Reach(analysis, name))
+    def __init__(
+        self,
+        analysis: Analysis,
+        reach: Callable[[str], Reach] | None = None,
+        promised: Mapping[str, tuple[float, float]] | None = None,
+    ) -> None:
+        """An exam brings its own `reach`, and the ranges that its key has `promised` to accept."""
+        self.analysis, self._promised = analysis, promised or {}
+        self.reach = cache(reach or partial(Reach, analysis))
+        self.read = cache(self._read)
 
-    def read(self, name: str, typed: str) -> Answer | Bracket:
+    def _read(self, name: str, typed: str) -> Answer | Bracket:
         quantity = self.analysis.graph[name]
         has_unit = quantity.unit != (0, 0) or quantity.undoes
         answer = read_answer(typed, unit_of(quantity, self.analysis.study) if has_unit else None)
@@ -60,7 +67,7 @@ class Marker:
         except Unreadable as error:
             return Mark("unreadable", str(error))
         with precisely():
-            earlier = self._earlier(name, given or {})
+            earlier = self.carried_forward({k: v for k, v in (given or {}).items() if k != name})
             if isinstance(answer, Bracket):
                 return self._bracket(name, answer, earlier)
             mark = self._number(name, answer, earlier)
@@ -69,11 +76,17 @@ class Marker:
                     name, Answer(answer.value, answer.figures - answer.padding), earlier
                 )
                 mark = loose if loose.credit or not loose.is_attempt else mark
+            low, high = self._promised.get(name, (1, 0))
+            if not mark.credit and low <= float(answer.value) <= high:
+                return self._rounded_early(name)
             if mark.credit and visible and self._strays(name, answer, earlier, visible):
                 return CARRY_MORE
             drift = abs(answer.value - self.analysis[name]) - answer.slack
             if mark.verdict == "correct" and drift > abs(self.analysis[name]) / 200 > 0:
-                return Mark("correct", f"The right method. Unrounded it is {self._exactly(name)}.")
+                return Mark(
+                    "correct",
+                    f"Correct, for rounded figures. Unrounded it is {self._exactly(name)}.",
+                )
             if answer.reading and mark.verdict == "wrong":
                 read = f"Read as {answer.reading} = {shown(answer.value)}"
                 return replace(mark, message=f"{mark.message}\n{read}")
@@ -90,13 +103,13 @@ class Marker:
             and not fitting(self.reach(name), self._following(name, earlier), answer)
         )
 
-    def _earlier(self, name: str, given: Mapping[str, str]) -> dict[str, Answer]:
-        """Those that can be carried forward. 0 and 1 would leave nothing to work out."""
+    def carried_forward(self, given: Mapping[str, str]) -> dict[str, Answer]:
+        """Of the earlier answers, 0 and 1 would leave nothing to work out."""
         earlier = {}
         for each, typed in given.items():
             with suppress(Unreadable):
                 answer = self.read(each, typed)
-                if isinstance(answer, Answer) and abs(answer.value) not in (0, 1) and each != name:
+                if isinstance(answer, Answer) and abs(answer.value) not in (0, 1):
                     earlier[each] = answer
         return earlier
 
@@ -207,10 +220,8 @@ class Marker:
         return Mark("correct", f"Correct: {self._exactly(name)}")
 
     def _rounded_early(self, name: str) -> Mark:
-        advice = "Carry four figures or more to get closer."
-        return Mark(
-            "rounded_early", f"The right method. Unrounded it is {self._exactly(name)}. {advice}"
-        )
+        lead = f"Close enough: unrounded it is {self._exactly(name)}."
+        return Mark("rounded_early", f"{lead} Early rounding can do that, so carry four figures.")
 
     def _carried(self, name: str, detour: Detour, earlier: Mapping[str, Answer]) -> Mark:
         """Right, given earlier answers. If those were right too, only their rounding shows."""

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -20,8 +20,21 @@ HONEST_CROWD, SMALL_CROWD = 4096, 256
 FILLED = 0.03
 
 
+class Landings(Protocol):
+    """Where students who round can land."""
+
+    @property
+    def span(self) -> tuple[float, float]: ...
+
+    def hits(self, low: float, high: float) -> bool:
+        """Whether some student gets a value from low to high."""
+
+    def covers(self, low: float, high: float) -> bool:
+        """Whether a value from low to high is honest."""
+
+
 @dataclass(frozen=True)
-class Landings:
+class _Replays:
     """The values that a crowd reaches, sorted, around the value that it would reach unrounded."""
 
     centre: float
@@ -30,7 +43,7 @@ class Landings:
     steady: Floats
 
     @classmethod
-    def of(cls, centre: float, values: Floats, figures: int) -> "Landings":
+    def of(cls, centre: float, values: Floats, figures: int) -> "_Replays":
         def typed(reached: Floats) -> Floats:
             with np.errstate(all="ignore"):
                 both = np.concatenate([[centre], reached, to_figures(reached, figures)])
@@ -43,7 +56,6 @@ class Landings:
         return float(self.values[0]), float(self.values[-1])
 
     def hits(self, low: float, high: float, steady: bool = False) -> bool:
-        """Whether some replay gives a value from low to high."""
         values, hair = self.steady if steady else self.values, 1e-12 * max(abs(low), abs(high))
         return bool(np.any((values >= low - hair) & (values <= high + hair)))
 
@@ -243,4 +255,4 @@ def _by_figures(
     centre: float, values: Floats, figures: "np.typing.NDArray[np.int_]"
 ) -> dict[int, Landings]:
     """Three figures reach whatever four do."""
-    return {3: Landings.of(centre, values, 3), 4: Landings.of(centre, values[figures > 3], 4)}
+    return {3: _Replays.of(centre, values, 3), 4: _Replays.of(centre, values[figures > 3], 4)}

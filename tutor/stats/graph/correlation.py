@@ -171,6 +171,7 @@ CORRELATION = [
             "the {} confidence limit for ρ",
             "Fisher's z, {} its margin, turned back into a correlation",
             "tanh(z ± z_crit*SE_z)",
+            bounds=(-1, 1),
             slips=(
                 Slip(
                     "rho-no-fisher",

@@ -150,6 +150,7 @@ _KENDALL = [
         "Kendall's τ",
         "the excess of concordant pairs, as a share",
         "(N_c - N_d)/sqrt(N_x*N_y)",
+        bounds=(-1, 1),
         slips=(
             Slip(
                 "kendall-ties",
@@ -184,7 +185,14 @@ def _p_values(
     one_tail = replace(_BY_T.slips[0], formula=f"{symbol}/2")
     title = f"the two-sided p-value for {test.parameter}"
     both = Quantity(
-        f"p_{test.estimate}", symbol, title, meaning, formula, slips=(one_tail,), test=test
+        f"p_{test.estimate}",
+        symbol,
+        title,
+        meaning,
+        formula,
+        slips=(one_tail,),
+        bounds=(0, 1),
+        test=test,
     )
     both, *sides = with_sides(both, tail)
     yield both

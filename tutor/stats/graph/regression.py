@@ -205,6 +205,7 @@ ANOVA = [
         "R², less what a useless predictor would earn",
         "1 - (1 - R2)*(n - 1)/(n - 2)",
         routes=("1 - MS_res/(SS_total/(n - 1))",),
+        bounds=(-1, 1),
         slips=(Slip("adj-gave-r2", "R2", "That is R² itself, with no allowance for the df."),),
     ),
 ]

@@ -89,6 +89,7 @@ def exam(
     from tutor.exams.spec import read_spec
     from tutor.exams.versions import Exam
     from tutor.exams.writing import BANKS, NAMES, exam_files
+    from tutor.stats.wording import counted
     from tutor.terminal.screen import say
 
     contents = read_spec(path := _find_spec(spec))
@@ -106,8 +107,8 @@ def exam(
         what = f"Import {BANKS[form]}. It holds the keys, as does exam.json with the seed."
     elif form != "json":
         what = "Hand out papers/ only. keys/ and exam.json hold the answers and the seed."
-    count = f"{versions} version{'s' * (versions > 1)}"
-    say(f"Wrote {count} to {output}, audited.\n{what}{_kept(aside)}")
+    wrote = f"Wrote {counted(versions, 'version')} to {output}, audited."
+    say("\n".join([wrote, what, *drawn.notices]) + _kept(aside))
 
 
 @click.command()

@@ -125,11 +125,11 @@ def check(path: Path | None) -> None:
     """
     from tutor.course.checking import check
     from tutor.data.content import PROBLEMS
-    from tutor.exams import spec
+    from tutor.exams import versions
     from tutor.stats.wording import counted
     from tutor.terminal.screen import say
 
-    count, faults = check(path or PROBLEMS, spec.check)
+    count, faults = check(path or PROBLEMS, versions.check)
     files = counted(count, "file")
     if faults:
         lead = f"{counted(len(faults), 'fault')} in the {files} checked."

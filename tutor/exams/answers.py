@@ -1,0 +1,122 @@
+"""The verdicts on each answer of a pile of scripts."""
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from decimal import Decimal
+from functools import partial
+
+from tutor.course.prose import is_true
+from tutor.data.sources import Sample, Summary
+from tutor.data.study import Study, Variable
+from tutor.errors import InputError, Unreadable
+from tutor.exams.markers import markers_for
+from tutor.exams.record import LETTERS, Part, Question, Version
+from tutor.exams.slips import after_the_exam
+from tutor.marking.numbers import Marker
+from tutor.marking.replies import MORE_DIGITS
+from tutor.marking.typed import Answer, read_answer
+from tutor.marking.verdict import Mark
+from tutor.stats.analysis import Analysis
+from tutor.stats.values import Values
+
+BLANK = Mark("wrong", "No answer was given.")
+
+
+def mark_pile(pile: Sequence[tuple[Version, dict[str, str]]]) -> list[list[Mark]]:
+    """Each script's marks, a question at a time."""
+    results: list[list[Mark]] = [[] for _ in pile]
+    for column in zip(*(version.questions for version, _ in pile), strict=True):
+        numbers = [version.version for version, _ in pile]
+        questions = dict(zip(numbers, column, strict=True))
+        markers = markers_for({v: (_analysis(q), q) for v, q in questions.items() if _is_worked(q)})
+        for marks, number, (_, answers) in zip(results, numbers, pile, strict=True):
+            marks += _marks(questions[number], markers.get(number), answers)
+    return results
+
+
+def _is_worked(question: Question) -> bool:
+    return any(part.accept and not part.read for part in question.parts)
+
+
+def _analysis(question: Question) -> Analysis:
+    x, y = (Variable(a.name, a.unit, a.singular, a.transform) for a in (question.x, question.y))
+    figures = dict(question.given)
+    at, observed = figures.pop("at", None), figures.pop("observed", None)
+    study = Study(x, y)
+    source = Sample(*question.rows, study) if question.rows else Summary(study, **figures)
+    return Analysis(source, at, observed, question.level)
+
+
+def _marks(question: Question, marker: Marker | None, answers: dict[str, str]) -> list[Mark]:
+    marks: list[Mark] = []
+    earlier: dict[str, str] = {}
+    for part in question.parts:
+        typed = answers[part.label]
+        if not typed:
+            mark = BLANK
+        elif part.options:
+            mark = _choice(part, typed, partial(_follows, marker, earlier))
+        elif part.read or not marker:
+            mark = _reading(part, typed)
+        else:
+            mark = marker.mark(part.quantity, typed, earlier)
+            mark = replace(mark, message=after_the_exam(mark.message))
+            earlier[part.quantity] = typed
+        marks.append(mark)
+    return marks
+
+
+def one_number(typed: str) -> Answer:
+    if isinstance(answer := read_answer(typed), Answer):
+        return answer
+    raise Unreadable("A single number is needed.")
+
+
+def _follows(marker: Marker | None, earlier: dict[str, str], condition: str) -> bool:
+    """Whether the condition holds for the student's own figures."""
+    if not marker:
+        return False
+    graph, own = marker.analysis.graph, marker.carried_forward(earlier)
+    values = Values(graph, {**marker.analysis.given, **{k: a.value for k, a in own.items()}})
+    with suppress(InputError, KeyError):
+        return bool(own) and is_true(condition, graph.vocabulary, values.__getitem__)
+    return False
+
+
+def _choice(part: Part, typed: str, follows: Callable[[str], bool]) -> Mark:
+    """By its letter, or written out."""
+    letters = LETTERS[: len(part.options)]
+    places = [i for i, option in enumerate(part.options) if str(option).lower() == typed.lower()]
+    if letter := re.fullmatch(rf"(?i)\(?([{letters}])[.)]?", typed):
+        places = [letters.index(letter[1].upper())]
+    elif not isinstance(part.key, str):
+        with suppress(Unreadable):
+            answer = one_number(typed)
+            gaps = (abs(Decimal(repr(option)) - answer.value) for option in part.options)
+            slack = answer.slack if answer.figures > 2 else 0
+            places = [place for place, gap in enumerate(gaps) if gap <= slack]
+    if len(places) != 1:
+        return Mark("unreadable", f"That is not one of the options, {letters[0]} to {letters[-1]}.")
+    if part.options[place := places[0]] == part.key:
+        return Mark("correct", "Correct.")
+    reply, slip, condition = (
+        "".join(each[place : place + 1]) for each in (part.replies, part.slips, part.conditions)
+    )
+    if condition and follows(condition):
+        return Mark("follow_through", "That follows from your own figures, so it earns its mark.")
+    return Mark("slip", reply, (slip,)) if slip else Mark("wrong", reply)
+
+
+def _reading(part: Part, typed: str) -> Mark:
+    try:
+        answer = one_number(typed)
+    except Unreadable as error:
+        return Mark("unreadable", str(error))
+    low, high = part.accept or (0, 0)
+    if low <= float(answer.value) <= high:
+        return Mark("correct", "Correct.")
+    if low != high and abs(answer.value - Decimal(repr(part.key))) <= answer.slack:
+        return MORE_DIGITS
+    return Mark("wrong", "That is not the figure that was asked for.")
