@@ -19,10 +19,10 @@ from tutor.course.posed import Choice, Numeric
 from tutor.course.posing import pose
 from tutor.course.printouts import PRINTOUTS, Printer
 from tutor.course.problem import screen_as_problem
-from tutor.course.quiz import quiz
 from tutor.course.record import Entry
 from tutor.course.tasks import tasks
 from tutor.course.variants import Population, simulate
+from tutor.course.walkthrough import quiz
 from tutor.documents.model import Heading, Plot
 from tutor.documents.text import TextWriter
 from tutor.stats.analysis import Analysis

@@ -124,3 +124,8 @@ def test_a_home_that_cannot_be_written_still_lets_the_student_work(tmp_path, mon
     assert outcome.prose.count("nothing is kept") == 1
     assert "2 of 2 right" in outcome.out
     assert "Lesson 1, 2 of" in command("learn", "skip\n").out
+
+
+def test_a_lesson_that_was_only_opened_is_the_place_to_resume():
+    assert "lesson 6" in command("learn 6", "quit\n").prose
+    assert "Lesson 6, 1 of" in command("learn").out

@@ -8,7 +8,7 @@ import pytest
 import tutor
 from tutor.algebra.arithmetic import evaluate
 from tutor.algebra.tree import Apply, Number
-from tutor.course.quiz import quiz
+from tutor.course.walkthrough import quiz
 from tutor.stats.analysis import Analysis
 from tutor.stats.graph import graph
 

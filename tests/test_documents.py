@@ -172,3 +172,10 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
     monkeypatch.setattr(Path, "write_bytes", fail)
     assert command(f"solve lions -o {path}").status == 1
     assert [*tmp_path.iterdir()] == [path] and path.read_text() == "old"
+
+
+@pytest.mark.parametrize(("form", "typeset"), [("md", "7.7 × 10⁻⁸"), ("tex", "10$^{-8}$")])
+def test_powers_of_ten_in_sentences_and_tables(form, typeset):
+    document = [Paragraph("p = 7.7e-8 in tank 2e5."), Table(("", "p"), (("F", "7.7e-8"),))]
+    page = written(document, form).decode()
+    assert page.count(typeset) == 2 and "tank 2e5" in page

@@ -137,6 +137,8 @@ class Course(Quiz):
         number, size = self.library.number(name), len(lesson.screens)
         skills = [skill.name for skill in lesson.skills]
         index, passed = learner.screen(name), False
+        if name not in learner.places:
+            self._store(Entry("lesson", name, verdict="opened"))
         while index < size:
             if self._wants_test:
                 self._wants_test = False
@@ -152,7 +154,12 @@ class Course(Quiz):
             entry = Entry("lesson", name, 1, index, problem.skill, supported=True)
             (task,) = tasks(posed, entry, self.library.skills[problem.skill].idea)
             place = learner.places.get(name)
-            tried = place and place.part == index and place.verdict != "finished" and not place.done
+            tried = (
+                place
+                and place.part == index
+                and place.verdict not in ("opened", "finished")
+                and not place.done
+            )
             yield Heading(f"Lesson {number}, {index + 1} of {size}: {posed.title or lesson.title}")
             yield from posed.blocks
             yield replace(task, is_prediction=screen.predict, fresh=not tried)

@@ -42,20 +42,25 @@ def targets(problem: Problem, slip: str, quantity: str) -> set[int]:
 
 
 def aimed_at(learner: Learner, but: Collection[str] = ()) -> tuple[str, str] | None:
-    """The most repeated slip, and a problem for it: one on a skill already met, if there is one."""
+    """The most repeated slip, and a problem for it on a skill that has been taught or tried."""
     library = learner.library
+    met = {
+        skill
+        for skill, lesson in library.taught_in.items()
+        if lesson in learner.finished or learner.skills[skill].attempts
+    }
+    known = {name: each for name, each in library.problems.items() if each.skill in met}
     recency = {name: index for index, name in enumerate(learner.seeds)}
 
-    def rank(slip: str, name: str) -> tuple[bool, bool, bool, int]:
+    def rank(slip: str, name: str) -> tuple[bool, bool, int]:
         problem = library.problems[name]
-        is_new = library.taught_in.get(problem.skill) not in learner.finished
         elsewhere = all(part.ask != learner.slipped_at[slip] for part in problem.parts)
-        return is_new, slip not in problem.aims, elsewhere, recency.get(name, -1)
+        return slip not in problem.aims, elsewhere, recency.get(name, -1)
 
     for slip, count in learner.habits.most_common():
         if count < 2 or slip in but:
             continue
         at = learner.slipped_at[slip]
-        if names := [name for name, each in library.problems.items() if targets(each, slip, at)]:
+        if names := [name for name, each in known.items() if targets(each, slip, at)]:
             return slip, min(names, key=lambda name: rank(slip, name))
     return None

@@ -8,20 +8,14 @@ from time import time
 from tutor.algebra.spelling import visible
 from tutor.course.choices import ChoiceQuestion, pieces
 from tutor.course.dialogue import calculator
-from tutor.course.questions import FormulaQuestion, NumberQuestion, Question, Worksheet
+from tutor.course.questions import FormulaQuestion, NumberQuestion, Question
 from tutor.course.record import Entry, Record
-from tutor.course.variants import Population, clearest
-from tutor.data.sources import Sample, Source
-from tutor.documents.model import Block, Document, Heading, Paragraph
-from tutor.errors import InputError
+from tutor.data.sources import Sample
+from tutor.documents.model import Block, Document, Paragraph
 from tutor.marking.verdict import Mark
 from tutor.stats.analysis import Analysis
-from tutor.stats.asking import questions
 from tutor.stats.pictures import picture
-from tutor.stats.solution import unanswerable
-from tutor.stats.wording import heading
 
-USUAL = ("slope", "intercept", "r", "se_r", "t_r", "p_r", "ss_regression", "ss_residual", "f")
 HELP = """Type a number, or the arithmetic that gives it: 13.01/1.222, or sqrt(0.715/22).
   hint   a nudge, and a plainer one each time
   steps  break the question into smaller ones
@@ -57,7 +51,7 @@ class Task:
 
 
 @dataclass
-class Progress:
+class Effort:
     """How one question has gone."""
 
     attempts: list[Mark] = field(default_factory=list)
@@ -77,10 +71,10 @@ class Quiz:
 
     def __init__(self, script: Iterable[Task | Block], record: Record | None = None) -> None:
         self._script, self._record = iter(script), record
-        self.done: list[Progress] = []
+        self.done: list[Effort] = []
         self.task: Task | None = None
         self._pieces: list[Question] = []
-        self._now, self._hints, self._left = Progress(), 0, False
+        self._now, self._hints, self._left = Effort(), 0, False
         self._opening = self._next()
 
     @property
@@ -263,7 +257,7 @@ class Quiz:
 
     def _next(self) -> Document:
         said: Document = []
-        self.task, self._pieces, self._hints, self._now = None, [], 0, Progress()
+        self.task, self._pieces, self._hints, self._now = None, [], 0, Effort()
         for each in self._script:
             if isinstance(each, Task):
                 self.task = each
@@ -284,51 +278,3 @@ def numbered(prompt: Document, place: str) -> Document:
         else block
         for block in prompt
     ]
-
-
-def quiz(
-    source: Source,
-    ask: str | Iterable[str] | None = None,
-    seed: int | None = None,
-    formulas: bool = False,
-    record: Record | None = None,
-    **choices: object,
-) -> Quiz:
-    """A walk through one problem. With `formulas`, each is asked for before its value."""
-    if ask is not None and not isinstance(ask, str):
-        ask = list(ask)
-
-    def worksheet(data: Source) -> Worksheet:
-        analysis = Analysis(data, **choices)
-        usual = [name for name in data.study.quiz or USUAL if name not in analysis.given]
-        wanted = questions(analysis.graph, usual if ask is None else ask) if ask or usual else []
-        return Worksheet(analysis, [n for n in wanted if not unanswerable(analysis, [n])])
-
-    if seed is None:
-        sheet = worksheet(source)
-    else:
-        samples = Population(source).samples(seed, label=f"simulated, seed {seed}")
-        # A long quiz looks at fewer samples, so that it starts promptly.
-        most = max(3, 180 // max(len(worksheet(source).asked), 3))
-        sheet = clearest(map(worksheet, samples), Worksheet.clashes, most)
-    analysis, study = sheet.analysis, sheet.analysis.study
-    wanted = questions(analysis.graph, study.quiz or USUAL if ask is None else ask)
-    left_out = unanswerable(analysis, wanted)
-    if not sheet.asked:
-        raise InputError(" ".join(["There is nothing to ask.", *left_out]))
-    parts: list[NumberQuestion | FormulaQuestion] = []
-    for name in sheet.asked:
-        if formulas and analysis.graph[name].formula:
-            parts.append(FormulaQuestion(analysis, name))
-        parts.append(NumberQuestion(sheet, name))
-    about = [study.story, study.source and f"Source: {study.source}", study.provenance]
-    script: list[Task | Block] = [Heading(heading(study))]
-    if text := "\n".join(filter(None, [*about, *left_out * (ask is not None)])):
-        script.append(Paragraph(text))
-    advice = "Give three or four figures, or the arithmetic. Or type hint, why, skip, help, quit."
-    script.append(Paragraph(advice, "quiet"))
-    for index, part in enumerate(parts):
-        entry = Entry(problem=visible(heading(study)), part=index, quantity=part.name)
-        prompt = numbered(part.prompt(), f"{index + 1} of {len(parts)}.")
-        script.append(Task(part, entry, prompt, analysis))
-    return Quiz(script, record)

@@ -45,7 +45,7 @@ class Entry:
     supported: bool = False
     aim: str = ""
     typed: str = ""
-    # A mark's verdict; or hint, skip, predicted, or finished (a lesson).
+    # A mark's verdict; or hint, skip, predicted; or for a lesson, opened or finished.
     verdict: str = ""
     slips: str = ""
     # Whether it is the first attempt at the question, and whether it closed the question.

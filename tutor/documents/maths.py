@@ -9,7 +9,7 @@ from tutor.algebra.tree import Apply, Expr, Number, Symbol
 from tutor.documents.model import Math
 
 # About as many characters of a formula as fit across a page.
-_LINE = 76
+_LINE = 64
 
 # What stands before the sign (on the first row only), the sign, and what follows it.
 Row = tuple[Expr | None, str, Expr]

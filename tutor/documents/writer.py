@@ -1,9 +1,10 @@
 """What the writers of typeset formats share."""
 
+import re
 from abc import ABC, abstractmethod
 from base64 import b64encode
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from tutor.algebra.spelling import visible
@@ -18,6 +19,9 @@ from tutor.documents.model import (
     Plot,
     Table,
 )
+
+_POWER = re.compile(r"(?<![\w.])(\d\.\d+|\d(?=e-))e(-?\d+)\b")
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 # Draws a plot, and returns its address. Without one, the plot's title stands in for it.
 Picture = Callable[[Plot], str]
@@ -82,7 +86,9 @@ class Writer(ABC):
                 # A run of lines that start with a space keeps its layout, as on the screen.
                 runs = groupby(map(visible, text.split("\n")), lambda line: line[:1] == " ")
                 parts = (
-                    self.verbatim([*lines]) if is_laid_out else self.prose([*lines], tone)
+                    self.verbatim([*lines])
+                    if is_laid_out
+                    else self.prose([*map(self.powers, lines)], tone)
                     for is_laid_out, lines in runs
                 )
                 return "\n\n".join([*([self.room(room)] if room else []), *parts])
@@ -90,6 +96,9 @@ class Writer(ABC):
                 return self.figures(block)
             case Math():
                 return self.math(block)
+            case Table(rows=rows, numeric=True):
+                cells = tuple((row[0], *map(self.powers, row[1:])) for row in rows)
+                return self.table(replace(block, rows=cells))
             case Table():
                 return self.table(block)
             case Item():
@@ -97,6 +106,10 @@ class Writer(ABC):
             case Plot(title):
                 address = self.picture(block)
                 return self.image(block, address) if address else self.prose([title], "quiet")
+
+    def powers(self, text: str) -> str:
+        """7.7e-8, as the screen has it, becomes 7.7 × 10⁻⁸."""
+        return _POWER.sub(lambda m: f"{m[1]} × 10{m[2].translate(_RAISED)}", text)
 
     def text(self, text: str) -> str:
         return self.escape(visible(text))

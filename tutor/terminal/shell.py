@@ -62,7 +62,7 @@ def _history() -> History:
 def _load() -> None:
     """The engines load while the student reads, once the prompt has had time to appear."""
     time.sleep(0.2)
-    for module in ("course.dialogue", "course.quiz", "algebra.proof"):
+    for module in ("course.dialogue", "course.walkthrough", "algebra.proof"):
         import_module(f"tutor.{module}")
     tutor.solve(tutor.load("lions"))
 

@@ -109,6 +109,10 @@ class Fragment(Html):
             text = text.replace(opener, f"{opener}\u2060")
         return text
 
+    def powers(self, text: str) -> str:
+        """They stay in the form that the answer box takes."""
+        return text
+
     def inline(self, relation: Relation) -> str:
         return rf"\({escape(as_latex.relation(relation))}\)"
 

@@ -5,7 +5,7 @@ import textwrap
 import unicodedata
 
 from tutor.algebra.printing import as_latex
-from tutor.algebra.spelling import GREEK
+from tutor.algebra.spelling import GREEK, plain
 from tutor.documents.maths import rows
 from tutor.documents.model import Document, Figures, Heading, Item, Math, Plot, Table
 from tutor.documents.text import in_ascii
@@ -66,6 +66,7 @@ class LaTeX(Writer):
 
     def escape(self, text: str) -> str:
         escaped = unicodedata.normalize("NFC", text).translate(_ESCAPES)
+        escaped = re.sub("⁻?[⁰¹²³⁴-⁹]+", lambda m: f"$^{{{plain(m[0])[1:]}}}$", escaped)
         escaped = re.sub("-(?=-)", "-{}", escaped)
         return re.sub("([A-Za-z])\u0304", r"$\\bar{\1}$", escaped).replace("$$", "${}$")
 

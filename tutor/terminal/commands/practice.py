@@ -25,8 +25,8 @@ from tutor.terminal.options import (
 @source_options
 def quiz(source: str | None, **options: Any) -> None:
     """Work a problem yourself, with hints and marking."""
-    from tutor.course.quiz import quiz
     from tutor.course.record import Record
+    from tutor.course.walkthrough import quiz
     from tutor.terminal.prompt import converse
 
     data = open_source(source, options, default="lions")
