@@ -312,3 +312,16 @@ def test_wrong_arithmetic_is_shown_as_it_was_read():
 def test_the_unit_of_y_may_be_supplied_where_the_file_has_none(unit):
     source = tutor.Summary.parse("sxx=4,sxy=5", "height (m)", "richness")
     assert tutor.mark(source, "slope", f"1.25 {unit}").credit
+
+
+def test_a_wrong_answer_may_be_carried_on_with_more_digits_than_were_written():
+    source = tutor.Summary(n=9, sxx=294, syy=0.4586, sxy=6.082)
+    for typed, verdict in (
+        ("0.0311", "follow_through"),
+        ("0.0312", "follow_through"),
+        ("0.0314", "wrong"),
+    ):
+        assert (
+            tutor.mark(source, "ms_residual", typed, given={"ss_residual": "0.218"}).verdict
+            == verdict
+        )

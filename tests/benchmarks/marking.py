@@ -19,7 +19,14 @@ TARGETS = {
     ("slip", "credited"): (0, 0.1),
     ("slip", "named"): (99, 100),
     ("guess", "credited"): (0, 0.5),
+    ("follow", "refused"): (0, 0.5),
+    ("stray", "credited"): (0, 0.5),
 }
+# An earlier part, and a later one that rests on it.
+CHAINS = [
+    ("slope", "intercept"), ("r", "se_r"), ("se_r", "t_r"), ("ss_residual", "ms_residual"),
+    ("ms_residual", "se_slope"), ("se_slope", "slope_lower"), ("prediction", "individual_lower"),
+]  # fmt: skip
 
 
 def answers(given, random):
@@ -49,14 +56,31 @@ def answers(given, random):
             yield "slip", later, to_figures(carried, 4), slip
 
 
+def after_a_mistake(given, random):
+    """A part is wrong. The next follows from it honestly, or strays from that by 8% to 60%."""
+    for first, later in CHAINS:
+        figures = int(random.integers(3, 5))
+        wrong = student(given)(first) * random.uniform(0.6, 0.9)
+        written = to_figures(wrong, figures)
+        held = {first: random.choice([wrong, float(written)])}
+        value = student(given, random, figures, held)(later)
+        off = random.uniform(0.08, 0.6) * random.choice([-1, 1])
+        for kind, typed in (("follow", value), ("stray", value * (1 + off))):
+            # Straying can lead back to the right answer.
+            if kind == "follow" or abs(typed / student(given)(later) - 1) > 0.08:
+                yield kind, later, to_figures(typed, figures), None, {first: f"{written:e}"}
+
+
 def tally(problems, seed):
-    random, counts = np.random.default_rng(seed), Counter()
+    random, other, counts = np.random.default_rng(seed), np.random.default_rng([seed, 1]), Counter()
     for _ in range(problems):
         figures, at, observed = problem(random)
         given = figures | {"at": at, "observed": observed}
         marker = Marker(Analysis(tutor.Summary(**figures), at, observed))
-        for kind, name, typed, slip in answers(given, random):
-            mark = marker.mark(name, f"{typed:.{max(len(typed.as_tuple().digits), 3) - 1}e}")
+        alone = ((*each, {}) for each in answers(given, random))
+        for kind, name, typed, slip, earlier in (*alone, *after_a_mistake(given, other)):
+            text = f"{typed:.{max(len(typed.as_tuple().digits), 3) - 1}e}"
+            mark = marker.mark(name, text, earlier)
             exact = student(given)(name)
             flat = abs(float(typed) - exact) <= abs(exact) / 100
             outcomes = {

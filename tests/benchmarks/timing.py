@@ -5,12 +5,23 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 TUTOR = str(Path(sys.executable).with_name("tutor"))
+
+
+# A child's peak memory starts at its parent's, so a small process stands between.
+LAUNCHER = """
+import os, sys, time
+start = time.perf_counter()
+quiet = [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet)
+_, status, usage = os.wait4(child, 0)
+print(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+sys.exit(bool(status))
+"""
 
 
 @dataclass(frozen=True)
@@ -20,24 +31,22 @@ class Cost:
     megabytes: float
 
 
-def measure(arguments, repeats=5, typed=""):
-    """Medians over fresh processes, each in a new folder with a new TUTOR_HOME."""
+def measure(arguments, repeats=5, typed="", home=None):
+    """Medians over fresh processes, each in a new folder and, by default, a new TUTOR_HOME."""
     runs = []
     for _ in range(repeats):
-        with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as stdin:
-            stdin.write(typed.encode())
-            stdin.seek(0)
-            environment = os.environ | {"TUTOR_HOME": f"{folder}/home"}
-            start = time.perf_counter()
-            process = subprocess.Popen(
-                arguments, cwd=folder, env=environment, stdin=stdin, stdout=subprocess.DEVNULL
+        with tempfile.TemporaryDirectory() as folder:
+            done = subprocess.run(
+                [sys.executable, "-S", "-c", LAUNCHER, *arguments],
+                cwd=folder,
+                env=os.environ | {"TUTOR_HOME": str(home or f"{folder}/home")},
+                input=typed,
+                capture_output=True,
+                text=True,
             )
-            _, status, usage = os.wait4(process.pid, 0)
-            wall = time.perf_counter() - start
-            process.returncode = status
-        if status:
-            raise SystemExit(f"{' '.join(map(str, arguments))} failed")
-        runs.append((wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024))
+        if done.returncode:
+            raise SystemExit(f"{' '.join(map(str, arguments))} failed: {done.stderr}")
+        runs.append([*map(float, done.stdout.split())])
     return Cost(*map(statistics.median, zip(*runs, strict=True)))
 
 

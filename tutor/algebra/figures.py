@@ -1,13 +1,19 @@
 """Rounding to significant figures as a person does it: in decimal, with halves rounded up."""
 
 from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import cache
 
 # Arithmetic carries 60 digits. Trusting 45 of them turns 0.4999…9 back into the half that it is.
 TRUSTED = 45
 
 
+@cache
+def _rounding(digits: int) -> Context:
+    return Context(prec=digits, rounding=ROUND_HALF_UP)
+
+
 def significant(value: Decimal, digits: int) -> Decimal:
-    return Context(prec=digits, rounding=ROUND_HALF_UP).plus(Context(prec=TRUSTED).plus(value))
+    return _rounding(digits).plus(_rounding(TRUSTED).plus(value))
 
 
 def digits_for(value: Decimal, digits: int) -> int:
@@ -25,7 +31,7 @@ def rounded(value: Decimal, digits: int) -> Decimal:
     figure = significant(value, digits_for(value, digits))
     if figure != value:
         return figure
-    figure = figure.normalize(Context(prec=TRUSTED))
+    figure = figure.normalize(_rounding(TRUSTED))
     is_short_integer = figure == figure.to_integral_value() and figure.adjusted() < 12
     return Decimal(int(figure)) if is_short_integer else figure
 

@@ -11,8 +11,9 @@ from string import ascii_lowercase
 from tutor.algebra.printing import as_unicode
 from tutor.algebra.spelling import plain
 from tutor.algebra.tree import equation
+from tutor.course.option import Option
 from tutor.course.printouts import Cell
-from tutor.course.questions import NumberQuestion, Option, Question, Worksheet, idea, reason
+from tutor.course.questions import NumberQuestion, Question, Worksheet, idea, reason
 from tutor.documents.model import Document, Paragraph
 from tutor.errors import Unreadable
 from tutor.marking.typed import Answer

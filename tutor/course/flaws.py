@@ -8,7 +8,8 @@ from tutor.algebra.arithmetic import Undefined, evaluate
 from tutor.algebra.figures import rounded
 from tutor.algebra.printing import as_unicode
 from tutor.algebra.tree import Number, equation, substitute
-from tutor.course.questions import NumberQuestion, Option, Worksheet
+from tutor.course.option import Option
+from tutor.course.questions import NumberQuestion, Worksheet
 from tutor.documents.model import Figures
 from tutor.errors import InputError
 from tutor.stats.analysis import Analysis

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import TypeAlias
 
+from tutor.course.option import Option
 from tutor.course.printouts import Cell
-from tutor.course.questions import Option, Worksheet
+from tutor.course.questions import Worksheet
 from tutor.documents.model import Document
 from tutor.stats.analysis import Analysis
 

@@ -11,11 +11,12 @@ from tutor.algebra.figures import rounded
 from tutor.course.exhibits import TABULATED, Exhibits
 from tutor.course.flaws import flawed
 from tutor.course.library import misconceptions
+from tutor.course.option import Option
 from tutor.course.posed import Choice, Numeric, Posed, PosedPart, Symbolic
 from tutor.course.printouts import PRINTOUTS, Printer
 from tutor.course.problem import KINDS, Claim, Part, Problem, Scene, Shape
 from tutor.course.prose import filled, holds, paragraphs
-from tutor.course.questions import NumberQuestion, Option, Worksheet
+from tutor.course.questions import NumberQuestion, Worksheet
 from tutor.course.variants import Population, clearest
 from tutor.data.catalogue import load
 from tutor.data.sources import FIGURES, MOMENTS, Sample, Source, Summary

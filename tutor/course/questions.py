@@ -30,18 +30,6 @@ MOST_ROWS = 30
 DISTRIBUTIONS = [name for name in ARITY if name[1:] in ("_tail", "_quantile")]
 
 
-@dataclass(frozen=True)
-class Option:
-    """One of a choice's options. `slip` names the misconception behind a wrong one."""
-
-    text: str
-    reply: str
-    right: bool
-    slip: str = ""
-    # The condition on the figures under which it is right.
-    when: str = ""
-
-
 class Question(Protocol):
     def prompt(self) -> Document:
         """Any figures, and a strong paragraph that asks."""

@@ -166,10 +166,12 @@ class _Easel:
                 self._strips[look] = self._canvas.copy_from_bbox(strip)
             else:
                 self._canvas.restore_region(self._strips[look])
-        picture = Image.fromarray(np.asarray(self._canvas.buffer_rgba()))
-        red, _, blue, _ = picture.split()
-        # A palette of greys is a third of the size, and several times faster to compress.
-        picture = red.convert("P") if red.tobytes() == blue.tobytes() else picture.convert("RGB")
+        pixels = np.asarray(self._canvas.buffer_rgba())
+        # Greys are a third of the size, and several times faster to compress.
+        if np.array_equal(red := pixels[..., 0].copy(), pixels[..., 2]):
+            picture = Image.fromarray(red).convert("P")
+        else:
+            picture = Image.fromarray(pixels).convert("RGB")
         picture.save(out := io.BytesIO(), "png", compress_level=2, dpi=(_DPI, _DPI))
         return out.getvalue()
 

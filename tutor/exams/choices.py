@@ -6,7 +6,7 @@ from decimal import Decimal
 from random import Random
 
 from tutor.algebra.figures import significant, written
-from tutor.course.questions import Option
+from tutor.course.option import Option
 from tutor.exams.audit import Finding
 from tutor.exams.slips import Known, known_slips
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
 
-from tutor.course.questions import Option
+from tutor.course.option import Option
 from tutor.documents.model import Document
 from tutor.exams.audit import Audit, Figures, Finding
 from tutor.exams.record import Part, tidy_marks

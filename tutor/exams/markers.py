@@ -7,8 +7,9 @@ from functools import cache, cached_property, partial
 from tutor.data.sources import Sample
 from tutor.exams.audit import Audit, Finding
 from tutor.exams.record import Question
+from tutor.marking.landings import Landings
 from tutor.marking.numbers import Marker
-from tutor.marking.reach import Detour, Landings, Reach
+from tutor.marking.reach import Detour, Reach
 from tutor.stats.analysis import Analysis, confirm_together
 
 Span = tuple[float, float]

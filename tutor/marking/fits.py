@@ -1,9 +1,11 @@
 """Weighing an answer against honest rounding and the slips that lie near it."""
 
+from collections.abc import Iterator
 from decimal import ROUND_DOWN, Context, Decimal
 
 from tutor.algebra.figures import significant
-from tutor.marking.reach import FILLED, Detour, Landings, Reach
+from tutor.marking.landings import FILLED, Landings
+from tutor.marking.reach import Detour, Reach
 from tutor.marking.typed import Answer
 from tutor.marking.verdict import Verdict
 
@@ -21,15 +23,26 @@ def cut_short(exact: Decimal, answer: Answer) -> bool:
     return answer.figures > 2 and Context(answer.figures, ROUND_DOWN).plus(exact) == answer.value
 
 
-def fitting(reach: Reach, detours: list[Detour], answer: Answer) -> list[Fit]:
-    """The detours that lead to the answer, with or without rounding on the way."""
+def fitting(reach: Reach, detours: list[Detour], answer: Answer) -> Iterator[Fit]:
+    """The detours that lead to the answer, nearest first, with or without rounding on the way."""
     value, (low, high) = float(answer.value), interval(answer)
     least, most = reach.honest[3].span
     drift = (most - least) + abs(value) * (0.05 + 2 * (most - least) / (abs(reach.exact) or 1))
     near = [each for each in detours if low - drift <= each.value <= high + drift]
     near.sort(key=lambda each: abs(each.value - value))
     fits = ((each, reach.landings(each)) for each in near[:_CANDIDATES])
-    return [fit for fit in fits if fit[1][3].covers(low, high)] if value else []
+    return (fit for fit in fits if value and fit[1][3].covers(low, high))
+
+
+def followed_through(reach: Reach, detours: list[Detour], answer: Answer) -> Detour | None:
+    """The earlier answers that lead to this one. Only a near miss gets the slower replay."""
+    for detour, _ in fitting(reach, detours, answer):
+        return detour
+    value, (least, most) = float(answer.value), reach.honest[3].span
+    nearest = min(detours, key=lambda each: abs(each.value - value), default=None)
+    if nearest and value and abs(nearest.value - value) <= most - least + float(answer.slack):
+        return nearest if reach.by_any_route(nearest).covers(*interval(answer)) else None
+    return None
 
 
 def worth_naming(fits: list[Fit], name: str, answer: Answer) -> list[Detour]:
@@ -64,8 +77,13 @@ def between_slip_and_rounding(reach: Reach, answer: Answer, by_four: bool) -> Ve
     return "slip" if fits else "rounded_early"
 
 
-def within_magnified_rounding(reach: Reach, answer: Answer) -> bool:
-    """Far from the exact value, yet close to where someone who carries three figures lands."""
+def within_magnified_rounding(reach: Reach, followed: list[Detour], answer: Answer) -> bool:
+    """Far from the value aimed at, yet close to where someone who carries three figures lands."""
     value, size = float(answer.value), abs(reach.exact)
     is_far = abs(value - reach.exact) > FILLED * size
-    return is_far and reach.honest[3].hits(value - size / 100, value + size / 100)
+    if is_far and reach.honest[3].hits(value - size / 100, value + size / 100):
+        return True
+    # An earlier mistake can lead near zero, where the same rounding counts for far more.
+    least, most = reach.honest[3].span
+    drift = min((most - least) / 2, FILLED * size)
+    return any(FILLED * abs(each.value) < abs(value - each.value) <= drift for each in followed)

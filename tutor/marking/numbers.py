@@ -14,11 +14,13 @@ from tutor.marking.fits import (
     between_slip_and_rounding,
     cut_short,
     fitting,
+    followed_through,
     interval,
     within_magnified_rounding,
     worth_naming,
 )
-from tutor.marking.reach import FILLED, Detour, Reach
+from tutor.marking.landings import FILLED
+from tutor.marking.reach import Detour, Reach
 from tutor.marking.replies import BARE_PERCENT, CARRY_MORE, MORE_DIGITS, WRONG_SIGN, slip_mark
 from tutor.marking.typed import Answer, Bracket, read_answer
 from tutor.marking.verdict import Mark
@@ -100,7 +102,7 @@ class Marker:
         return (
             abs(answer.value - exact) - answer.slack > abs(exact) / 100 > 0
             and not Reach(self.analysis, name, visible).honest[3].covers(*interval(answer))
-            and not fitting(self.reach(name), self._following(name, earlier), answer)
+            and not followed_through(self.reach(name), self._following(name, earlier), answer)
         )
 
     def carried_forward(self, given: Mapping[str, str]) -> dict[str, Answer]:
@@ -132,7 +134,7 @@ class Marker:
         # Where an honest answer also fits a slip, its digits decide.
         if honest and answer.figures == 2:
             own = [each for each in reach.slips if each.at == name]
-            if fitting(reach, own, answer):
+            if any(fitting(reach, own, answer)):
                 return MORE_DIGITS
         elif honest and answer.figures > 3 and not is_exact:
             if (verdict := between_slip_and_rounding(reach, answer, by_four)) == "more_digits":
@@ -140,13 +142,13 @@ class Marker:
             honest = verdict != "slip"
         if honest:
             return self._correct(name) if by_four else self._rounded_early(name)
-        if followed := fitting(reach, self._following(name, earlier), answer):
-            detour = followed[0][0]
+        followed = self._following(name, earlier)
+        if detour := followed_through(reach, followed, answer):
             vague = answer.figures < 2 and detour.value != float(answer.value)
             return MORE_DIGITS if vague else self._carried(name, detour, earlier)
-        slips = worth_naming(fitting(reach, reach.slips, answer), name, answer)
+        slips = worth_naming([*fitting(reach, reach.slips, answer)], name, answer)
         mark = self._miss(name, slips, self._general_slips(name, answer), answer)
-        drifted = answer.figures <= 4 and within_magnified_rounding(reach, answer)
+        drifted = answer.figures <= 4 and within_magnified_rounding(reach, followed, answer)
         return CARRY_MORE if mark.verdict == "wrong" and drifted else mark
 
     def _count(self, name: str, answer: Answer, earlier: Mapping[str, Answer]) -> Mark:
@@ -173,7 +175,7 @@ class Marker:
         )
         if not earlier or (is_filled and all(is_exact(*pair) for pair in earlier.items())):
             return []
-        return reach.following({each: float(answer.value) for each, answer in earlier.items()})
+        return reach.following(earlier)
 
     def _general_slips(self, name: str, answer: Answer) -> list[Slip]:
         honest = self.reach(name).honest[3]

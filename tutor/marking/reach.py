@@ -1,69 +1,21 @@
 """Where honest rounding lands, and where each slip or earlier mistake leads."""
 
-import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
 from tutor.data.sources import Floats, Sample
-from tutor.marking.replay import Crowd, Routes, is_steady, textbook_routes, to_figures
+from tutor.marking.landings import Landings, Replays, by_figures
+from tutor.marking.replay import Crowd, Routes, textbook_routes
+from tutor.marking.typed import Answer
 from tutor.stats.analysis import Analysis
 from tutor.stats.graph import Graph, needed
 from tutor.stats.graph.quantity import Slip
 
 HONEST_CROWD, SMALL_CROWD = 4096, 256
-# Within this share of the exact value, whatever lies between two replays is honest too. Further
-# out, subtraction or a tail area has magnified the rounding, and only a replay itself counts.
-FILLED = 0.03
-
-
-class Landings(Protocol):
-    """Where students who round can land."""
-
-    @property
-    def span(self) -> tuple[float, float]: ...
-
-    def hits(self, low: float, high: float) -> bool:
-        """Whether some student gets a value from low to high."""
-
-    def covers(self, low: float, high: float) -> bool:
-        """Whether a value from low to high is honest."""
-
-
-@dataclass(frozen=True)
-class _Replays:
-    """The values that a crowd reaches, sorted, around the value that it would reach unrounded."""
-
-    centre: float
-    values: Floats
-    # Those reached by students who keep to one habit of rounding throughout.
-    steady: Floats
-
-    @classmethod
-    def of(cls, centre: float, values: Floats, figures: int) -> "_Replays":
-        def typed(reached: Floats) -> Floats:
-            with np.errstate(all="ignore"):
-                both = np.concatenate([[centre], reached, to_figures(reached, figures)])
-            return np.unique(both[np.isfinite(both)])
-
-        return cls(centre, typed(values), typed(values[is_steady(len(values))]))
-
-    @property
-    def span(self) -> tuple[float, float]:
-        return float(self.values[0]), float(self.values[-1])
-
-    def hits(self, low: float, high: float, steady: bool = False) -> bool:
-        values, hair = self.steady if steady else self.values, 1e-12 * max(abs(low), abs(high))
-        return bool(np.any((values >= low - hair) & (values <= high + hair)))
-
-    def covers(self, low: float, high: float) -> bool:
-        least, most = self.span
-        limit = FILLED * abs(self.centre)
-        filled = low <= min(most, self.centre + limit) and high >= max(least, self.centre - limit)
-        return filled or self.hits(low, high, steady=True)
 
 
 @dataclass(frozen=True)
@@ -74,7 +26,7 @@ class Detour:
     method: Mapping[str, int]
     slip: Slip | None = None
     at: str = ""
-    carried: Mapping[str, float] | None = None
+    carried: Mapping[str, Answer] | None = None
 
     def is_direct(self, target: str) -> bool:
         """Whether it keeps to the usual formulas, at least until the last step."""
@@ -128,7 +80,7 @@ class Reach:
             last = Crowd(self.analysis, {self.target: self.routes[self.target]}, len(finer), finer)
             values = np.concatenate([values, np.broadcast_to(last[self.target], len(finer))])
             figures = np.concatenate([figures, finer])
-        return _by_figures(self.exact, values, figures)
+        return by_figures(self.exact, values, figures)
 
     @cached_property
     def methods(self) -> list[dict[str, int]]:
@@ -181,28 +133,50 @@ class Reach:
                 found[slip.name, figure] = Detour(value, method, slip, name)
         return list(found.values())
 
-    def following(self, earlier: Mapping[str, float]) -> list[Detour]:
+    def following(self, earlier: Mapping[str, Answer]) -> list[Detour]:
         """The values that follow from all of a student's earlier answers, or from any one."""
         sets = [
             dict(earlier),
             *({name: value} for name, value in earlier.items() if len(earlier) > 1),
         ]
         found: dict[str, Detour] = {}
-        for index, method, value in self._each(self._outcomes(sets, {})):
-            routes = {name: self.routes[name][i] for name, i in method.items()}
-            used = needed(routes, [self.target], sets[index])
-            carried = {name: figure for name, figure in sets[index].items() if name in used}
-            found.setdefault(f"{value:.8g}", Detour(value, method, carried=carried))
+        values = [{name: float(answer.value) for name, answer in each.items()} for each in sets]
+        for index, method, value in self._each(self._outcomes(values, {})):
+            if (figure := f"{value:.8g}") not in found:
+                routes = {name: self.routes[name][i] for name, i in method.items()}
+                used = needed(routes, [self.target], sets[index])
+                carried = {name: each for name, each in sets[index].items() if name in used}
+                found[figure] = Detour(value, method, carried=carried)
         return list(found.values())
 
     def landings(self, detour: Detour) -> dict[int, Landings]:
         """Where a detour leads, for students who round as well."""
         figures = np.repeat([3, 4], SMALL_CROWD // 2)
-        changes = {name: np.full(SMALL_CROWD, v) for name, v in (detour.carried or {}).items()}
+        changes = {
+            name: _held(answer, SMALL_CROWD) for name, answer in (detour.carried or {}).items()
+        }
         if detour.slip:
             changes[detour.at] = self._slipped(detour.at, detour.slip, figures)
         crowd = Crowd(self.analysis, self.routes, SMALL_CROWD, figures, detour.method, changes)
-        return _by_figures(detour.value, np.broadcast_to(crowd[self.target], SMALL_CROWD), figures)
+        return by_figures(detour.value, np.broadcast_to(crowd[self.target], SMALL_CROWD), figures)
+
+    def by_any_route(self, detour: Detour) -> Landings:
+        """As `landings`, for all routes on which the earlier answers lead to the same value."""
+        size, random, carried = HONEST_CROWD // 2, np.random.default_rng(0), detour.carried or {}
+        choices = {
+            name: random.integers(len(ways), size=size) for name, ways in self.routes.items()
+        }
+        typed = {name: np.full(size, float(answer.value)) for name, answer in carried.items()}
+        held = {name: _held(answer, size) for name, answer in carried.items()}
+        exact, rounded = (
+            np.broadcast_to(
+                Crowd(self.analysis, self.routes, size, figures, choices, changes)[self.target],
+                size,
+            )
+            for figures, changes in ((None, typed), (np.full(size, 3), held))
+        )
+        same = np.isclose(exact, detour.value, rtol=1e-8, atol=0)
+        return Replays.of(detour.value, np.where(same, rounded, np.nan), 3)
 
     def _slipped(self, name: str, slip: Slip, figures: "np.typing.NDArray[np.int_]") -> Floats:
         analysis = self.analysis
@@ -240,10 +214,9 @@ class Reach:
         return np.where(moved, values, np.nan)
 
     def _each(self, outcomes: Floats) -> Iterator[tuple[int, dict[str, int], float]]:
-        for index, row in enumerate(outcomes.tolist()):
-            for method, value in zip(self.methods, row, strict=False):
-                if not math.isnan(value):
-                    yield index, method, value
+        indices, methods = np.nonzero(~np.isnan(outcomes))
+        values = outcomes[indices, methods].tolist()
+        return zip(indices.tolist(), map(self.methods.__getitem__, methods), values, strict=True)
 
 
 @cache
@@ -251,8 +224,9 @@ def _routes(graph: Graph, given: frozenset[str], target: str, start: frozenset[s
     return textbook_routes(graph, graph.plan(given), target, set(start))
 
 
-def _by_figures(
-    centre: float, values: Floats, figures: "np.typing.NDArray[np.int_]"
-) -> dict[int, Landings]:
-    """Three figures reach whatever four do."""
-    return {3: _Replays.of(centre, values, 3), 4: _Replays.of(centre, values[figures > 3], 4)}
+def _held(answer: Answer, size: int) -> Floats:
+    """Some go on from an answer as they wrote it, and some from the digits in their calculator."""
+    slack = float(answer.slack) * (answer.figures > 2)
+    random = np.random.default_rng(answer.value.as_tuple().digits)
+    shifts: Floats = slack * random.choice([-1, -0.5, 0, 0, 0.5, 1], size)
+    return float(answer.value) + shifts

@@ -66,9 +66,9 @@ def check_possible(values: Values) -> None:
         origin = "is" if name in values.given else f"would come out of {listed(sources)} as"
         return InputError(f"{name} {origin} {shown(values[name])}, but {rule}. Check the figures.")
 
-    for name in ("sum_xx", "sum_yy", "sum_xy"):
+    for name in filter(values.given.__contains__, ("sum_xx", "sum_yy", "sum_xy")):
         totals = {"n": "n"} | {f"mean_{v}": f"sum_{v} (or mean_{v})" for v in name[-2:]}
-        if name in values.given and (absent := [v for k, v in totals.items() if k not in values]):
+        if absent := [v for k, v in totals.items() if k not in values]:
             raise InputError(f"{name} is of no use without {listed(absent)}. Add that.")
     spreads = {"X": ("sd_x", "var_x", "sxx"), "Y": ("sd_y", "var_y", "syy", "ss_total")}
     for role, names in spreads.items():

@@ -1,9 +1,8 @@
 """The first engine: the graph's formulas, evaluated exactly and only when they are needed."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from decimal import Decimal
-from typing import Any
+from typing import Any, cast
 
 from tutor.algebra.arithmetic import Undefined, Value, evaluate
 from tutor.stats.graph import Graph
@@ -38,10 +37,10 @@ class Values:
         return self._known[name]
 
     def get(self, name: str) -> Decimal | None:
-        with suppress(KeyError, NoValue):
-            value: Decimal = self[name]
-            return value
-        return None
+        try:
+            return cast(Decimal, self[name]) if name in self else None
+        except NoValue:
+            return None
 
     def fix(self, name: str, value: Decimal, *stale: str) -> None:
         """Overrule a value, before anything but `stale` has been worked out from it."""

@@ -1,8 +1,9 @@
 """The formula graph: every quantity, with its formula written once."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
+from itertools import chain
 
 from tutor.algebra.grammar import Vocabulary, parse
 from tutor.algebra.tree import Expr, Symbol, names
@@ -29,7 +30,10 @@ Plan = dict[str, Formula]
 
 
 class Graph:
-    def __init__(self, quantities: Iterable[Quantity]) -> None:
+    def __init__(
+        self, quantities: Iterable[Quantity], read: Callable[[str], Expr] | None = None
+    ) -> None:
+        """Graphs whose symbols mean the same can share one `read`, which parses a formula once."""
         self.quantities = {quantity.name: quantity for quantity in quantities}
         self.vocabulary = Vocabulary(
             {
@@ -38,6 +42,7 @@ class Graph:
                 for word in (*quantity.aliases.split(), quantity.name, quantity.symbol)
             }
         )
+        self._read = read or partial(parse, vocabulary=self.vocabulary)
         self.formula = cache(self._formula)
         self.plan = cache(self._plan)
 
@@ -71,7 +76,7 @@ class Graph:
 
     def _formula(self, name: str, text: str = "") -> Formula:
         """A formula for the named quantity: its own, unless another is given."""
-        expr = parse(text or self[name].formula, self.vocabulary)
+        expr = self._read(text or self[name].formula)
         return Formula(name, expr, names(expr))
 
     def textbook(self, name: str) -> list[Formula]:
@@ -131,10 +136,15 @@ def needed(plan: Plan, wanted: Iterable[str], known: Collection[str] = ()) -> li
 
 
 @cache
+def _read(text: str) -> Expr:
+    return parse(text, whole_graph().vocabulary)
+
+
+@cache
 def _graph(scale_x: str, scale_y: str, tests: RankTests) -> Graph:
     groups = (INPUTS, SUMMARY, CORRELATION, LINE, ANOVA, INFERENCE, prediction(scale_x, scale_y))
     further = (estimate_of_x(scale_x, scale_y), ranks(tests))
-    return Graph(quantity for group in (*groups, *further) for quantity in group)
+    return Graph(chain(*groups, *further), _read)
 
 
 def graph(scale_x: str = "", scale_y: str = "", tests: RankTests | None = None) -> Graph:
