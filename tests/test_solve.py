@@ -366,3 +366,22 @@ def test_the_engines_agree_on_small_tidy_data():
             sample = tutor.Sample(x, y)
             assert tutor.solve(sample, "all,inverse", at=x[0], observed=y[0]).document()
             assert tutor.diagnose(sample).values and tutor.compare(sample).values
+
+
+@pytest.mark.parametrize(
+    "figures",
+    [
+        "n=3,covariance=0.3,r_squared=1,f=0.3",
+        "n=3,covariance=0.9,t_slope=0",
+        "n=4,f=40,ms_regression=0.3,ss_total=0.3",
+        "n=500,ms_residual=0.3,var_y=1e99",
+        "n=12,sum_d2=1e99",
+    ],
+)
+def test_figures_that_clash_are_blamed_and_not_the_tutor(figures):
+    outcome = command(f"solve --summary {figures} --ask all")
+    assert outcome.status == 2 and "Check the figures" in outcome.err
+
+
+def test_a_perfect_fit_stated_by_its_scatter():
+    assert solved("--summary n=500,slope=0.9,ss_total=2,residual_sd=0")["values"]["r"] == 1

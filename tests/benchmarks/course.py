@@ -4,6 +4,8 @@ import statistics
 import tempfile
 import time
 from contextlib import closing
+from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -20,8 +22,6 @@ from tutor.terminal.pages import pages
 
 def speed():
     """A reply is timed with its write to the disk and its layout, through a whole course."""
-    for line in ("learn", "progress"):
-        yield report(f"tutor {line}", measure([TUTOR, line]).wall)
     with tempfile.TemporaryDirectory() as home, closing(Record(Path(home))) as record:
         course, student, times = Course(Library(), record, Course.learn), Student(0.4, 0.04), []
         while not course.finished:
@@ -31,6 +31,22 @@ def speed():
             list(pages(course.reply(line), TextWriter(), 21))
             times.append(time.perf_counter() - began)
     yield report(f"learn: reply, 99th of {len(times)}", np.quantile(times, 0.99), 0.04)
+    yield from stored_answers(record.entries)
+
+
+def stored_answers(entries):
+    """With no record, that of a whole course, and those of ten and a hundred courses."""
+    for courses in (0, 1, 10, 100):
+        with tempfile.TemporaryDirectory() as home:
+            with closing(Record(Path(home))) as record:
+                record._database.execute("BEGIN")
+                for day, entry in product(range(courses), entries):
+                    record.add(replace(entry, time=entry.time - 86_400 * (courses - day)))
+                record._database.commit()
+            for line in ("learn", "progress"):
+                cost = measure([TUTOR, line], 3, home=home)
+                label = f"tutor {line}, {courses * len(entries):,} stored answers"
+                yield report(label, cost.wall, None, cost.megabytes)
 
 
 def learners(seeds=10):

@@ -59,13 +59,12 @@ def exams():
             cost = measure(line(source, versions, form), 5 if target else 1)
             label = f"tutor exam, {name}, {versions} versions, {form}"
             yield report(label, cost.wall, target, cost.megabytes)
-        for versions in (100, 300):
-            exam, sheet = Path(folder, f"exam-{versions}"), Path(folder, "sheet.csv")
+        for students, versions in ((300, 100), (300, 300), (3000, 100)):
+            exam, sheet = Path(folder, f"{students}-{versions}"), Path(folder, "sheet.csv")
             subprocess.run(line(spec, versions, "json", exam), check=True, capture_output=True)
-            write_sheet(
-                sheet, responses(json.loads((exam / "exam.json").read_bytes())["versions"], 300)
-            )
-            cost = measure([TUTOR, "grade", exam, sheet, "-o", "marks.csv"])
-            yield report(
-                f"tutor grade, 300 students, {versions} versions", cost.wall, 2, cost.megabytes
-            )
+            record = json.loads((exam / "exam.json").read_bytes())
+            write_sheet(sheet, responses(record["versions"], students))
+            target = 2 if students == 300 else None
+            cost = measure([TUTOR, "grade", exam, sheet, "-o", "marks.csv"], 5 if target else 1)
+            label = f"tutor grade, {students:,} students, {versions} versions"
+            yield report(label, cost.wall, target, cost.megabytes)

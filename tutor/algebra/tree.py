@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import cached_property
 from typing import TypeAlias, TypeVar
 
 T = TypeVar("T")
@@ -21,12 +22,16 @@ class Symbol:
     spelling: str = field(compare=False)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Apply:
     """One of + - * / ^ neg, or a function such as sqrt or sum, with its operands."""
 
     op: str
     args: tuple["Expr", ...]
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for arg in self.args for name in names(arg)))
 
 
 Expr: TypeAlias = Number | Symbol | Apply
@@ -56,7 +61,9 @@ def walk(expr: Expr) -> Iterator[Expr]:
 
 def names(expr: Expr) -> tuple[str, ...]:
     """The symbols' names, once each, in reading order."""
-    return tuple(dict.fromkeys(node.name for node in walk(expr) if isinstance(node, Symbol)))
+    if isinstance(expr, Apply):
+        return expr.names
+    return (expr.name,) if isinstance(expr, Symbol) else ()
 
 
 def uses(expr: Expr, *ops: str) -> bool:

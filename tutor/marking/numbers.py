@@ -78,9 +78,6 @@ class Marker:
                     name, Answer(answer.value, answer.figures - answer.padding), earlier
                 )
                 mark = loose if loose.credit or not loose.is_attempt else mark
-            low, high = self._promised.get(name, (1, 0))
-            if not mark.credit and low <= float(answer.value) <= high:
-                return self._rounded_early(name)
             if mark.credit and visible and self._strays(name, answer, earlier, visible):
                 return CARRY_MORE
             drift = abs(answer.value - self.analysis[name]) - answer.slack
@@ -128,6 +125,9 @@ class Marker:
         ends = interval(answer)
         is_exact = significant(exact, answer.figures or 1) == answer.value
         by_four = is_exact or reach.honest[4].covers(*ends) or self._agrees_to_four(name, answer)
+        low, high = self._promised.get(name, (1, 0))
+        if low <= float(answer.value) <= high:
+            return self._correct(name) if by_four else self._rounded_early(name)
         honest = by_four or reach.honest[3].covers(*ends) or cut_short(exact, answer)
         if honest and answer.figures < 2:
             return MORE_DIGITS

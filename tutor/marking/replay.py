@@ -5,7 +5,7 @@ Each array holds one value for each student. Where they land is the range of hon
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -50,6 +50,12 @@ def to_figures(values: Any, figures: Any) -> Floats:
     return rounded
 
 
+@cache
+def _habits(size: int) -> Floats:
+    return np.ascontiguousarray(_HABITS[np.arange(size) % len(_HABITS)].T)
+
+
+@cache
 def is_steady(size: int) -> NDArray[np.bool_]:
     """Which students of a crowd round every named result, and leave nothing to chance."""
     return np.resize(_HABITS[:, NAMED] == 1, size)
@@ -103,10 +109,6 @@ class Crowd:
     def _random(self) -> np.random.Generator:
         return np.random.default_rng(0)
 
-    @cached_property
-    def _habits(self) -> Floats:
-        return _HABITS[np.arange(self.size) % len(_HABITS)].T
-
     def __getitem__(self, name: str) -> Any:
         if name not in self._values:
             with np.errstate(all="ignore"):
@@ -126,7 +128,7 @@ class Crowd:
             return analysis.values[name].astype(float)[:, None]
         if (value := analysis.values.get(name)) is None:
             return np.nan
-        if self._is_exact(Symbol(name, name)):
+        if self._is_exact(name):
             return float(value)
         by_hand = isinstance(analysis.source, Sample) and len(analysis.source.x) <= _BY_HAND
         if by_hand and self.figures is not None and name in CENTRED:
@@ -141,7 +143,7 @@ class Crowd:
         with np.errstate(all="ignore"):
             sums = few._work(graph.formula(name).expr)
         own = sums[(figures > 3) * len(_HABITS) + np.arange(self.size) % len(_HABITS)]
-        return np.where(self._random.random(self.size) < self._habits[INNER] / 2, own, exact)
+        return np.where(self._random.random(self.size) < _habits(self.size)[INNER] / 2, own, exact)
 
     def _derived(self, name: str) -> Any:
         routes = self.routes[name]
@@ -173,10 +175,11 @@ class Crowd:
         value = self._work(expr)
         if self.figures is None or not isinstance(expr, Apply):
             return value
-        return value if self._is_exact(expr) and _is_tidy(value) else self._carried(value, INNER)
+        is_exact = all(map(self._is_exact, names(expr)))
+        return value if is_exact and _is_tidy(value) else self._carried(value, INNER)
 
-    def _is_exact(self, expr: Expr) -> bool:
-        return all(name == "level" or self.analysis.graph[name].count for name in names(expr))
+    def _is_exact(self, name: str) -> bool:
+        return name == "level" or self.analysis.graph[name].count
 
     def _t_table(self, p: Any, df: Any) -> Any:
         """Some read the table's row above or below, where it has none for their df."""
@@ -196,7 +199,7 @@ class Crowd:
     def _carried(self, value: Any, kind: int) -> Any:
         if self.figures is None or (np.ndim(value) > 1 and len(value) > _BY_HAND):
             return value
-        rounds = self._random.random(self.size) < self._habits[kind]
+        rounds = self._random.random(self.size) < _habits(self.size)[kind]
         return np.where(rounds, to_figures(value, self.figures), value)
 
 

@@ -68,6 +68,9 @@ def calculate(text: str) -> Decimal:
 
 def read_answer(typed: str, unit: str | None = None) -> Answer | Bracket:
     """`unit` is None for a pure number, and "" where it has a unit that is not known."""
+    # Most answers are plain decimals, and a class's worth of them need not wait for the parser.
+    if re.fullmatch(r"-?[0-9]{1,15}(\.[0-9]{1,15})?(e[-+]?[0-9]{1,2})?", typed):
+        return _as_written(Decimal(typed), typed)
     # British journals raise the decimal point.
     text = tidy(
         re.sub(r"^(\D*\d+)·(\d+\s*)$", r"\1.\2", typed.replace("×", " x ").replace("ᴇ", "e"))
@@ -87,10 +90,8 @@ def read_answer(typed: str, unit: str | None = None) -> Answer | Bracket:
     if percent and unit is not None:
         raise Unreadable("This quantity is no percentage. Give it as a plain number.")
     expr = _expression(text)
-    if typed_number := _number(expr):
-        figures = len(typed_number.value.as_tuple().digits) if typed_number.value else 0
-        zeros = re.fullmatch(r"[-+]?[1-9]\d+?(0+)", text)
-        answer = Answer(_value(expr), figures, len(zeros[1]) if zeros else 0)
+    if _is_number(expr):
+        answer = _as_written(_value(expr), text)
     else:
         answer = Answer(_value(expr), 5, reading=as_unicode(expr))
     return answer.scaled(Decimal("0.01")) if percent else answer
@@ -103,18 +104,22 @@ def _value(expr: Expr) -> Decimal:
     return value
 
 
-def _number(expr: Expr) -> Number | None:
-    """The one number that was typed, with or without a minus sign. None for arithmetic."""
+def _is_number(expr: Expr) -> bool:
+    """With or without a minus sign, as against arithmetic."""
     match expr:
         case Apply("neg", (operand,)):
-            return _number(operand)
-    return expr if isinstance(expr, Number) else None
+            return _is_number(operand)
+    return isinstance(expr, Number)
+
+
+def _as_written(value: Decimal, text: str) -> Answer:
+    zeros = re.fullmatch(r"[-+]?[1-9]\d+?(0+)", text)
+    return Answer(
+        value, len(value.as_tuple().digits) if value else 0, len(zeros[1]) if zeros else 0
+    )
 
 
 def _expression(text: str) -> Expr:
-    # Most answers are plain decimals, and a class's worth of them need not wait for the parser.
-    if re.fullmatch(r"-?[0-9]{1,15}(\.[0-9]{1,15})?(e[-+]?[0-9]{1,2})?", text):
-        return Number(Decimal(text))
     text = _decimal_points(text.replace("\\times", "x").replace("\\cdot", "*").strip("$ "))
     if doubt := re.fullmatch(rf"-?{_DIGITS} ?(\* ?10 ?-|e\^-?) ?\d+", text):
         raise Unreadable("Is that a power of ten? Write it like 7.68e-8.", text, doubt.start(1))

@@ -19,7 +19,7 @@ from tutor.stats.graph import Graph, graph
 from tutor.stats.graph.quantity import CHOICES
 from tutor.stats.graph.ranks import RANKED
 from tutor.stats.ranking import rank_sums, rank_tests
-from tutor.stats.summaries import check_possible, independent, lacking, stand_ins
+from tutor.stats.summaries import PERFECT, check_possible, independent, lacking, stand_ins
 from tutor.stats.values import NoValue, Values
 from tutor.stats.wording import listed
 
@@ -112,7 +112,7 @@ class Analysis:
         """Doubles leave a perfect line with a scatter near 1e-16, which is no real scatter."""
         sxx, syy, sxy = map(self.values.get, CENTRED)
         if sxx and syy and sxy:
-            noise = 1e-26 if isinstance(self.source, Sample) else 1e-14
+            noise = 1e-26 if isinstance(self.source, Sample) else PERFECT
             if 0 < abs(1 - sxy**2 / (sxx * syy)) < noise:
                 self.values.fix("syy", sxy**2 / sxx, "r", "r_squared", "ss_total")
         if (r := self.values.get("r")) and 0 < abs(1 - abs(r)) < 1e-45:

@@ -45,12 +45,14 @@ def rank_sums(figures: Mapping[str, Decimal]) -> Mapping[str, Decimal]:
         return figures
     if "n" not in figures or len(short) > 1 or figures.keys() & RANK_SUMS:
         raise InputError(f"Give {min(short)} with n, and without other figures of the ranks.")
+    untied = (figures["n"] ** 3 - figures["n"]) / 12
+    if not 0 <= figures.get("sum_d2", 0) <= 4 * untied:
+        raise InputError(f"For this n, sum_d2 lies from 0 to {4 * untied:.0f}. Check the figures.")
     if figures.get("sum_d2", 0) % 2:
         raise InputError(
             "Without ties, sum_d2 is an even whole number, and with ties its shortcut does not "
             "hold. Give the rows, or rank_sxx, rank_syy and rank_sxy."
         )
-    untied = (figures["n"] ** 3 - figures["n"]) / 12
     joint = untied - figures["sum_d2"] / 2 if "sum_d2" in short else untied * figures["spearman"]
     return {**figures, **dict.fromkeys(RANK_SUMS, untied), "rank_sxy": joint}
 

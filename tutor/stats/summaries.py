@@ -13,6 +13,8 @@ from tutor.stats.graph.ranks import RANKED
 from tutor.stats.values import Values
 from tutor.stats.wording import listed
 
+# From sums, a share of scatter below this is only the rounding of doubles.
+PERFECT = 1e-14
 Figures = Mapping[str, Decimal]
 
 # What to suggest when something is out of reach.
@@ -70,16 +72,20 @@ def check_possible(values: Values) -> None:
         totals = {"n": "n"} | {f"mean_{v}": f"sum_{v} (or mean_{v})" for v in name[-2:]}
         if absent := [v for k, v in totals.items() if k not in values]:
             raise InputError(f"{name} is of no use without {listed(absent)}. Add that.")
+    # From the six moments, all else is possible if Sxx, Syy and r are.
+    is_plain = values.given.keys() <= {*MOMENTS, *CHOICES}
     spreads = {"X": ("sd_x", "var_x", "sxx"), "Y": ("sd_y", "var_y", "syy", "ss_total")}
     for role, names in spreads.items():
         # Blame a given figure if there is one, and otherwise the first that was worked out.
-        for name in (each for each in (*values.given, *values.plan) if each in names):
+        for name in filter(names.__contains__, (*values.given, *(() if is_plain else values.plan))):
             if (spread := values.get(name)) == 0:
                 raise constant(role, role)
             if spread is not None and spread < 0:
                 raise refuse(name, "a spread cannot be negative")
     if not -1 <= (values.get("r") or 0) <= 1:
         raise refuse("r", "r lies from −1 to 1")
+    if is_plain:
+        return
     if not 0 <= (values.get("r_squared") or 0) <= 1:
         raise refuse("r_squared", "it lies from 0 to 1")
     for name in (
@@ -113,8 +119,19 @@ def stand_ins(values: Values) -> Iterator[Values]:
             if filled.get(name) is None:
                 value = _plausible(filled, name, figure)
                 filled = Values(values.graph, {**filled.given, name: value})
-        if None not in map(filled.get, MOMENTS) and min(filled["sxx"], filled["syy"]) > 0:
+        if None not in map(filled.get, MOMENTS) and _hang_together(filled):
             yield filled
+
+
+def _hang_together(values: Values) -> bool:
+    """Figures can each be possible, and yet give a flat line a trend, or a perfect fit an F."""
+    if min(values["sxx"], values["syy"]) <= 0:
+        return False
+    if values.given.keys() <= {*MOMENTS, *CHOICES}:
+        return True
+    r = Values(values.graph, {name: values[name] for name in MOMENTS})["r"]
+    has_scatter = values.get("ms_residual") or values.given.keys() & {"f", "t_slope"}
+    return not (has_scatter and 1 - abs(r) < PERFECT / 10)
 
 
 def _plausible(values: Values, name: str, usual: int | None) -> Decimal:

@@ -44,4 +44,5 @@ class Values:
 
     def fix(self, name: str, value: Decimal, *stale: str) -> None:
         """Overrule a value, before anything but `stale` has been worked out from it."""
-        self._known = {k: v for k, v in self._known.items() if k not in stale} | {name: value}
+        kept = {k: v for k, v in self._known.items() if k not in stale or k in self.given}
+        self._known = kept | {name: value}
