@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from tests import reference
 from tests.support import ROOT, command
-from tutor.stats.graph import graph
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -17,6 +17,8 @@ def fenced(page, language):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_examples_run_and_the_links_lead_somewhere(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    for spec in fenced(page, "toml")[:1]:
+        (tmp_path / "midterm.toml").write_text(spec, encoding="utf-8")
     for line in re.findall(r"(?m)^tutor (.*?)(?: +#.*)?$", "".join(fenced(page, "sh"))):
         outcome = command(line)
         assert outcome.status == 0, (line, outcome.err)
@@ -29,8 +31,5 @@ def test_the_examples_run_and_the_links_lead_somewhere(page, tmp_path, monkeypat
         assert (page.parent / target).exists(), target
 
 
-def test_every_quantity_is_in_the_reference():
-    reference = (ROOT / "docs" / "solving.md").read_text(encoding="utf-8")
-    assert [
-        q.name for q in graph("", "ln") if not q.helper and f"`{q.name}`" not in reference
-    ] == []
+def test_the_reference_is_up_to_date():
+    assert reference.PAGE.read_text(encoding="utf-8") == reference.page()

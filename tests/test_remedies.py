@@ -155,3 +155,8 @@ def test_nothing_is_shown_if_the_engines_differ(monkeypatch, engine, name, model
     monkeypatch.setattr(numeric_models, engine, wrong)
     with pytest.raises(tutor.Disagreement):
         fit(tutor.load("calcium"), model)
+
+
+def test_a_comparison_names_a_point_that_may_decide_it():
+    assert "Far from the line: point 3" in command("compare anscombe-3").prose
+    assert "Far from the line" not in command("compare anscombe-1").prose

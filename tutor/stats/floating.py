@@ -13,9 +13,6 @@ from tutor.errors import disagreement
 from tutor.stats import numeric
 from tutor.stats.graph import Plan, graph
 
-# How many samples of a batch the second engine refits.
-CHECKED = 20
-
 
 def operate(op: str, args: list[Any]) -> Any:
     """A sum runs down the first axis."""
@@ -52,13 +49,12 @@ class Batch:
 
     def __getitem__(self, name: str) -> Floats:
         values: Floats = np.broadcast_to(self._values[name], self.x.shape[1:])
-        again = [results[name] for results in self._refitted]
-        if not np.allclose(values[:CHECKED], again, rtol=1e-5, atol=1e-7):
+        if not np.allclose(values, self._refitted[name], rtol=1e-5, atol=1e-7):
             raise disagreement(name)
         return values
 
     @cached_property
-    def _refitted(self) -> list[numeric.Results]:
-        columns = zip(self.x.T[:CHECKED], self.y.T[:CHECKED], strict=True)
-        samples = (numeric.Points((0, 0), x, y, self._at) for x, y in columns)
-        return [numeric.recompute(points, self._level) for points in samples]
+    def _refitted(self) -> numeric.Results:
+        origin = np.zeros(self.x.shape[1])
+        points = numeric.Points((origin, origin), self.x, self.y, origin + self._at)
+        return numeric.recompute(points, self._level)

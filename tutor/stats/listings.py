@@ -8,7 +8,7 @@ from tutor.algebra.tree import equation
 from tutor.documents.model import Document, Paragraph, Table
 from tutor.documents.report import Report
 from tutor.stats.derivation import arguments
-from tutor.stats.graph import graph
+from tutor.stats.graph import graph, whole_graph
 
 
 @dataclass(frozen=True, repr=False)
@@ -33,13 +33,11 @@ def derivations() -> Listing:
 
 
 def formula_sheet() -> Listing:
-    formulas = graph("", "ln").quantities | graph().quantities
     entries = {}
-    for name, quantity in formulas.items():
+    for quantity in whole_graph():
         if quantity.formula and not quantity.helper:
-            home = graph() if name in graph().quantities else graph("", "ln")
-            entries[name] = as_unicode.relation(
-                equation(home.symbol(name), home.formula(name).expr)
-            )
-    advice = "Transforms are shown for ln(Y). Try: tutor solve lions --ask se_r"
+            home = graph() if quantity.name in graph().quantities else whole_graph()
+            formula = equation(home.symbol(quantity.name), home.formula(quantity.name).expr)
+            entries[quantity.name] = as_unicode.relation(formula)
+    advice = "Transforms are shown for ln. Try: tutor solve lions --ask se_r"
     return Listing(("quantity", "formula"), entries, advice)

@@ -63,7 +63,7 @@ def source_options(command: F) -> F:
         click.option(
             "--x", metavar="COLUMN", help="The file's column for X, or a summary's name for it."
         ),
-        click.option("--y", metavar="COLUMN", help="The same, for Y."),
+        click.option("--y", metavar="COLUMN", help="The same, for Y. Replicates: A,B,C."),
         click.option("--transform-x", metavar="NAME", help="ln, log10, sqrt and the like."),
         click.option("--transform-y", metavar="NAME", help="The same, for Y."),
     )(command)
@@ -88,7 +88,10 @@ def output_options(command: F) -> F:
             "--digits", default=5, show_default=True, help="Significant figures in results."
         ),
         click.option(
-            "--format", "form", type=click.Choice([*FORMATS.values()], case_sensitive=False)
+            "--format",
+            "form",
+            type=click.Choice([*FORMATS.values()], case_sensitive=False),
+            help="By default, text or the ending of -o.",
         ),
         click.option(
             "-o",

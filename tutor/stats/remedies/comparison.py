@@ -9,7 +9,8 @@ from tutor.algebra.figures import shown
 from tutor.documents.model import Block, Heading, Paragraph, Table
 from tutor.errors import InputError
 from tutor.stats.analysis import Analysis
-from tutor.stats.findings import Findings
+from tutor.stats.diagnostics.signs import Signs
+from tutor.stats.findings import Findings, numbered
 from tutor.stats.models import Models, Worksheet
 from tutor.stats.models.formulas import MODELS
 from tutor.stats.solution import Solution, worked
@@ -92,7 +93,7 @@ def comparison(models: Models, digits: int) -> Findings:
         Heading("AIC", level=2),
         Table(("model", "coefficients", "residual SS", "AIC"), by_aic),
         *_numbered(aics),
-        Paragraph(_choice(candidates, n)),
+        Paragraph(_choice(candidates, n) + _strays(models)),
         Heading("F tests", level=2),
         *_numbered(ratios),
         Table(("a small p says that", "F", "df", "p"), by_f),
@@ -126,3 +127,12 @@ def _choice(candidates: list[_Model], n: int) -> str:
             text += f" Prefer the simplest of these: {MODELS[simplest.name]}."
     small = " With so few points, AIC leans towards too many coefficients." * (n < 20)
     return f"{text}{small} The best of these may still be wrong, so look at its residuals."
+
+
+def _strays(models: Models) -> str:
+    if not (rows := Signs(models.points.u, models.points.v).outliers):
+        return ""
+    return (
+        f" Far from the line: {numbered(rows)}. One stray point can make a curve win or lose, "
+        "so see what diagnose says first."
+    )

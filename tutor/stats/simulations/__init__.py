@@ -11,7 +11,6 @@ from tutor.data.sources import number
 from tutor.documents.model import Block, Heading, Paragraph, Table
 from tutor.errors import InputError, nearest
 from tutor.stats.findings import Findings, to_try
-from tutor.stats.floating import CHECKED
 from tutor.stats.simulations import experiments
 from tutor.stats.simulations.experiments import Outcome
 
@@ -105,10 +104,7 @@ def simulate(name: str, **settings: object) -> Findings:
         *to_try(
             [f"simulate {word} {options.replace('−', '-')}"], "Change a setting, and run it again:"
         ),
-        Paragraph(
-            f"✓ SciPy refitted the first {min(CHECKED, chosen['samples'])} samples, and agrees.",
-            "good",
-        ),
+        Paragraph("✓ SciPy refitted every sample, and agrees.", "good"),
     ]
     values = {key: float(value) for key, value in outcome.values.items()}
     return Findings(tuple(blocks), values, details={"simulated": True, "settings": chosen})

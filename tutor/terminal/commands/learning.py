@@ -107,7 +107,12 @@ def review(folder: Path | None) -> None:
 
 
 @click.command()
-@click.option("--format", "form", type=click.Choice(["text", "json"], case_sensitive=False))
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "json"], case_sensitive=False),
+    help="By default, text.",
+)
 @_course_option
 def progress(form: str | None, folder: Path | None) -> None:
     """Show your skills, your slips, and what to do next."""

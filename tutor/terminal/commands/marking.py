@@ -39,7 +39,12 @@ def prove(name: str | None) -> None:
 )
 @choice_options
 @source_options
-@click.option("--format", "form", type=click.Choice(["text", "json"], case_sensitive=False))
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "json"], case_sensitive=False),
+    help="By default, text.",
+)
 def mark(words: tuple[str, ...], given: tuple[str, ...], form: str | None, **options: Any) -> None:
     """Mark one answer, and say what went wrong."""
     source, *rest = (None, *words) if options["summary"] else words or (None,)

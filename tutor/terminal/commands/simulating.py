@@ -28,7 +28,12 @@ def _complete(_: click.Context, __: click.Parameter, partial: str) -> list[str]:
 @click.option("--effect", metavar="SLOPE", help="X's true effect on Y (confounder).")
 @click.option("--level", metavar="LEVEL", help="The confidence level (coverage, r).")
 @click.option("--at", metavar="X", help="Where the bands are tested (coverage).")
-@click.option("--format", "form", type=click.Choice([*FORMATS.values()], case_sensitive=False))
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice([*FORMATS.values()], case_sensitive=False),
+    help="By default, text.",
+)
 @click.option("-o", "--output", type=click.Path(path_type=Path), help="Write to a file.")
 def simulate(name: str | None, form: str | None, output: Path | None, **settings: Any) -> None:
     """See what r and the line do when the truth is known.
