@@ -23,6 +23,7 @@ from tutor.course.record import Entry
 from tutor.course.tasks import tasks
 from tutor.course.variants import Population, simulate
 from tutor.course.walkthrough import quiz
+from tutor.data.catalogue import built_in_names
 from tutor.documents.model import Heading, Plot
 from tutor.documents.text import TextWriter
 from tutor.stats.analysis import Analysis
@@ -244,3 +245,13 @@ def test_a_variant_of_a_tight_relation_has_no_absurdly_small_values():
     for seed in range(40):
         sample = simulate(trout, seed)
         assert (sample.y[sample.x >= 250] > 100).all()
+
+
+@pytest.mark.parametrize("name", built_in_names())
+def test_every_example_can_be_simulated_on_each_scale(name):
+    for scale in (None, "ln"):
+        try:
+            source = tutor.load(name, transform_y=scale)
+        except tutor.InputError:
+            continue
+        assert len(next(Population(source).samples(1, 12)).x) == 12

@@ -156,10 +156,9 @@ class Population:
             self._y.recorded(self._y.mean + self._y.sd * (rho * u + np.sqrt(1 - rho**2) * each))
             for each in (noise, -noise)
         )
-        if self._is_tight:
-            # Cutting off the scatter on one side alone would flatten a line that is well known.
-            y = y + 0 * mirrored
-        first = np.arange(n), np.isfinite(x + y).argmax(axis=1)
+        # Cutting off the scatter on one side alone would flatten a line that is well known.
+        merit = np.isfinite(x + y) * (1 + self._is_tight * np.isfinite(mirrored))
+        first = np.arange(n), merit.argmax(axis=1)
         return x[first], y[first]
 
     def _shaped(self, random: np.random.Generator, n: int, shape: Shape) -> tuple[Floats, Floats]:

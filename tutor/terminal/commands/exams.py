@@ -69,7 +69,14 @@ def _kept(aside: Path | None) -> str:
     default="pdf",
     show_default=True,
 )
-@click.option("-o", "--output", type=click.Path(path_type=Path), required=True, metavar="FOLDER")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    required=True,
+    metavar="FOLDER",
+    help="Where it all goes.",
+)
 @click.option("--formula-sheet", is_flag=True, help="Add the formulas that the exam needs.")
 @click.option("--t-table", is_flag=True, help="Add a table of t.")
 @click.option("--force", is_flag=True, help="Move an exam that is there aside.")
