@@ -11,11 +11,12 @@ from tutor.algebra.tree import Apply, Number
 from tutor.course.walkthrough import quiz
 from tutor.stats.analysis import Analysis
 from tutor.stats.graph import graph
+from tutor.stats.solution import worked
 
 X, Y = [1.2, 2.5, 2.5, 4.1, 5.3, 6.8, 7.7], [3.3, 2.9, 4.8, 4.8, 7.9, 6.1, 9.4]
 SAMPLE = tutor.Sample(X, Y, transform_x="sqrt", transform_y="ln")
 GRAPH = graph("sqrt", "ln")
-CHOICES = {"at": 3, "observed": 5, "null": 0.2, "null_rho": 0.3}
+CHOICES = {"at": 3, "observed": 5, "null": 0.2, "null_rho": 0.3, "alpha": 0.01, "level": 0.9}
 NAMES = [quantity.name for quantity in GRAPH if quantity.formula and not quantity.column]
 
 
@@ -28,10 +29,10 @@ def corrupt(monkeypatch, analysis, name):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_corrupted_formula_is_an_error_and_never_output(name, monkeypatch):
-    assert name in tutor.solve(SAMPLE, name, **CHOICES).values
+    assert name in worked(Analysis(SAMPLE, **CHOICES), [name]).values
     corrupt(monkeypatch, Analysis(SAMPLE, **CHOICES), name)
     with pytest.raises(tutor.Disagreement):
-        tutor.solve(SAMPLE, name, **CHOICES)
+        worked(Analysis(SAMPLE, **CHOICES), [name])
 
 
 @pytest.mark.parametrize("name", ["p_spearman", "p_kendall"])

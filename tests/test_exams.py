@@ -235,3 +235,11 @@ def test_the_author_is_told_of_an_extrapolation_and_of_an_invented_trend(tmp_pat
     text = "[[question]]\ndata = 'chinstrap-diet'\nask = 'prediction'\nat = 50\n"
     said = attempt(tmp_path, text).prose
     assert "extrapolation" in said and "vary = false" in said
+
+
+@pytest.mark.parametrize("point", ["at = 3.5", "observed = 15"])
+def test_an_observed_point_lies_near_the_line(tmp_path, point):
+    text = f"[[question]]\ndata = 'cats'\nask = ['residual', 'residual_sd']\n{point}"
+    for version in write_exam(tmp_path, text, "--versions 20 --seed 1 --format json")["versions"]:
+        residual, s = (part["key"] for part in parts(version))
+        assert abs(residual) < (3 if "at" in point else 5) * s

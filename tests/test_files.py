@@ -45,6 +45,8 @@ def workbook(**sheets):
 
     def cell(column, line, value):
         place = f'r="{"ABCDEFGH"[column]}{line}"'
+        if str(value).startswith("#") and str(value)[-1] in "!?":
+            return f'<c {place} t="e"><v>{value}</v></c>'
         if isinstance(value, str):
             return f'<c {place} t="inlineStr"><is><t>{value}</t></is></c>' * bool(value)
         return f"<c {place}><v>{value!r}</v></c>"
@@ -407,3 +409,24 @@ def test_replicates_side_by_side_under_a_header_of_two_rows(read):
     with pytest.raises(tutor.InputError, match="twice"):
         read(content, x="dose", y="Rep 1,rep 1")
     assert values(read('x,"a,b"\n1,2\n2,4\n3,5\n', y="a,b"))[1] == [2, 4, 5]
+
+
+def test_replicates_take_the_name_that_is_merged_above_them(read):
+    content = "Temp,Heart rate (bpm),,,\n,Trial 1,Trial 2,Average,pH\n"
+    content += "5,21,23,22,7\n9,35,37,36,6\n14,52,58,55,7\n"
+    for y in ("heart rate", "Trial 1,Trial 2"):
+        sample = read(content, x="1", y=y)
+        assert (sample.study.y.name, sample.study.y.unit, len(sample.y)) == ("Heart rate", "bpm", 6)
+    with pytest.raises(tutor.InputError, match="Average is no replicate"):
+        read(content, x="1", y="Trial 1,Average")
+
+
+def test_a_column_that_only_numbers_the_rows_is_passed_over(read):
+    assert values(read("Snail #,length,height\n" + NUMBERED)) == (X, Y)
+    with pytest.raises(tutor.InputError, match="not clear"):
+        read("Snail #,length,height\n" + NUMBERED.replace("2,2.25", "7,2.25"))
+
+
+def test_an_error_in_a_workbook_is_not_an_empty_cell(read, tmp_path):
+    assert values(read(workbook(Data=[*SHEET, [7, "#DIV/0!"]]))) == (X, Y)
+    assert cells.read_cells(tmp_path / "lab.csv")[-1][1] == ["7", "#DIV/0!"]

@@ -228,3 +228,12 @@ def test_a_conclusion_follows_from_the_student_s_own_t(tmp_path):
             rows.append([len(rows), version["version"], df["key"], f"{own:.4g}", other])
     book, _ = graded(tmp_path / "out", tmp_path, rows)
     assert [row["1c"] for row in book] == ["0", "1"] * 6
+
+
+def test_a_wrong_df_costs_one_mark_wherever_it_is_asked(tmp_path):
+    text = "[[question]]\ndata = 'boobies'\nn = 8\nask = ['t_critical', 'df']"
+    write_exam(tmp_path, text, "--seed 1 --format json")
+    book, _ = graded(
+        tmp_path / "out", tmp_path, [["student", "version", "1a", "1b"], ["a", 1, 2.365, 7]]
+    )
+    assert (book[0]["1a"], book[0]["1b"]) == ("1", "0")

@@ -195,7 +195,9 @@ def test_the_tutor_accepts_what_it_displays(name):
 
 def test_every_slip_is_named_and_keeps_the_answer_back():
     x, y = [1.2, 2.5, 2.5, 4.1, 5.3, 6.8, 7.7, 9.9], [9.4, 6.1, 7.9, 4.8, 4.8, 2.9, 4.3, 2.3]
-    analysis = Analysis(tutor.Sample(x, y, transform_y="ln"), at=9, observed=5, null=-0.1)
+    analysis = Analysis(
+        tutor.Sample(x, y, transform_y="ln"), at=9, observed=5, null=-0.1, level=0.9
+    )
     marker = Marker(analysis)
     for quantity in analysis.graph:
         for slip in quantity.slips:
@@ -325,3 +327,30 @@ def test_a_wrong_answer_may_be_carried_on_with_more_digits_than_were_written():
             tutor.mark(source, "ms_residual", typed, given={"ss_residual": "0.218"}).verdict
             == verdict
         )
+
+
+@pytest.mark.parametrize("r", ["0.999", "0.9987", "0.99871"])
+def test_the_right_arithmetic_on_a_rounded_figure_is_no_slip(r):
+    assert tutor.mark(tutor.Summary(n=6, r=0.9987126), "se_r", f"sqrt((1-{r}^2)/(6-2))").credit
+
+
+@pytest.mark.parametrize(
+    ("typed", "credit"),
+    [
+        *(
+            (each, True)
+            for each in (
+                "0.001-0.01",
+                ".001 – .01",
+                "p is between 0.001 and 0.01",
+                "less than 0.01",
+                "p is below 0.01",
+                "1-0.99277",
+            )
+        ),
+        *((each, False) for each in ("0.01 to 0.05", "more than 0.05")),
+    ],
+)
+def test_a_bracket_for_p_in_words_or_with_a_dash(typed, credit):
+    mark = tutor.mark(tutor.load("boobies"), "p_r", typed)
+    assert mark.is_attempt and mark.credit == credit

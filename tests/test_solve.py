@@ -345,7 +345,7 @@ def test_further_ways_to_state_an_exercise(options, said):
 
 
 def test_no_value_of_an_option_is_dropped():
-    assert "more than once" in command("solve lions --at 0.2 --at=0.5").err
+    assert "more than once" in command("solve lions --level 0.9 --level=0.99").err
     assert "Nothing here needs" in command("solve lions --ask slope --observed 3").prose
 
 
@@ -385,3 +385,51 @@ def test_figures_that_clash_are_blamed_and_not_the_tutor(figures):
 
 def test_a_perfect_fit_stated_by_its_scatter():
     assert solved("--summary n=500,slope=0.9,ss_total=2,residual_sd=0")["values"]["r"] == 1
+
+
+@pytest.mark.parametrize(
+    ("options", "name", "tail"),
+    [("--alternative less", "t_one_sided", 0.05), ("--alpha 0.01", "t_two_sided", 0.005)],
+)
+def test_the_critical_t_is_that_of_the_test(options, name, tail):
+    values = solved(f"--summary n=18,slope=0.2,se_slope=0.1 --ask t_critical {options}")["values"]
+    assert values[name] == pytest.approx(stats.t.isf(tail, 16)) and "t_critical" not in values
+
+
+def test_a_stated_null_takes_the_place_of_zero():
+    assert command("solve lions --ask p_slope --null 9").prose.count("Test of") == 1
+    assert {"p_slope", "p_null"} <= solved("lions --ask all --null 9")["values"].keys()
+
+
+def test_predictions_at_several_values_of_x():
+    both = solved("lions --ask intervals --at 0.3 --at 0.9")
+    (further,) = both["further"]
+    assert (
+        further["values"]["mean_upper"]
+        == solved("lions --ask mean_upper --at 0.9")["values"]["mean_upper"]
+    )
+    assert "slope" not in [step["quantity"] for step in further["steps"]]
+    assert (
+        command("solve lions --ask prediction --at 0.3 --at 0.9").prose.count("extrapolation") == 1
+    )
+
+
+def test_the_table_of_residuals_adds_up():
+    ducks = tutor.load("ducks")
+    rows = tutor.solve(ducks, "line", residuals=True).table.rows
+    _, _, y, fitted, residuals = np.char.replace(np.transpose(rows), "−", "-").astype(float)
+    assert fitted == pytest.approx(np.polyval(np.polyfit(ducks.x, ducks.y, 1), ducks.x), abs=5e-4)
+    assert y - fitted == pytest.approx(residuals, abs=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("scales", "said"),
+    [
+        ({"transform_x": "log10"}, "X is doubled, the typical Y is multiplied by 8."),
+        ({}, "X is 1 higher, the typical Y is multiplied by 2."),
+    ],
+)
+def test_a_slope_on_a_log_scale_is_put_as_a_multiple(scales, said):
+    x = np.array([1, 2, 3, 5.0])
+    sample = tutor.Sample(x, x**3 if scales else 2**x, transform_y="ln", **scales)
+    assert said[:-1] in " ".join(repr(tutor.solve(sample, "slope")).split())

@@ -117,7 +117,7 @@ def precisely() -> Iterator[None]:
         raise Undefined("That divides by zero.") from None
     except DecimalException:
         raise Undefined(
-            "That has no value: look for 0/0, or a root or log of a negative."
+            "That has no value. Check the brackets. Is there a 0/0, or a root or log of a negative?"
         ) from None
 
 

@@ -233,6 +233,9 @@ def _word(word: Token, rest: list[Token], vocabulary: Vocabulary) -> Iterator[To
             each for each in vocabulary.symbols if (len(each), each[0]) == (len(word), word[0])
         ]
         offer = nearest(word, alike) or nearest(word, known, 0.7) or nearest(word, alike, 0.3)
+        spellings = dict.fromkeys(each.spelling for each in vocabulary.symbols.values())
+        if family := [each for each in spellings if each.lower().startswith(f"{word.lower()}_")]:
+            offer = f" Say which: {', '.join(family[:6])}."
         raise _Misread(f"{word[:30]} is not {vocabulary.stranger}.{offer}", word.start_pos)
 
 

@@ -56,7 +56,9 @@ class ChoiceQuestion:
         ways = {key(each.text): each for each in self.options}
         if not any(re.search(r"\d", each.text) for each in self.options):
             ways |= {str(number): each for number, each in enumerate(self.options, 1)}
-        return (ways | self._lettered).get(key(typed))
+        begun = [each for each in self.options if key(each.text).startswith(f"{key(typed)} ")]
+        is_clear = len(begun) == 1 and len(key(typed)) > 2
+        return (ways | self._lettered).get(key(typed), begun[0] if is_clear else None)
 
     def mark(self, typed: str) -> Mark:
         if (option := self.chosen(typed)) is None:

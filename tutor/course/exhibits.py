@@ -14,7 +14,7 @@ from tutor.stats.analysis import Analysis
 from tutor.stats.graph import graph
 from tutor.stats.pictures import PICTURES, picture, rows_of
 from tutor.stats.solution import given_figures
-from tutor.stats.working import work
+from tutor.stats.working import SHORT, work
 
 # Those in which a student can find the figures for a calculation.
 TABULATED = {*PRINTOUTS, "table", "rows", "deviations"}
@@ -75,7 +75,7 @@ class Exhibits:
         if kind == "deviations":
             sample = rows_of(analysis, "for their deviations")
             sums = [name for name in names if name in CENTRED]
-            return tables.deviations(analysis, sample, sums or [*CENTRED], 5)
+            return tables.deviations(analysis, sample, sums or [*CENTRED], 5, SHORT)
         plot = picture(analysis, kind)
         # The advice to attach rows is for those who asked for the plot.
         return plot if kind == "partition" else replace(plot, note="")

@@ -117,7 +117,9 @@ class Record:
         # SQLite would take a file of one byte for an empty one, and write over it.
         if self.path.is_file() and self.path.stat().st_size == 1:
             return False
-        self._database = database = sqlite3.connect(self.path, _PATIENCE, isolation_level=None)
+        self._database = database = sqlite3.connect(
+            self.path, timeout=_PATIENCE, isolation_level=None
+        )
         try:
             self._read(database)
         except InputError:
@@ -161,7 +163,7 @@ class Record:
 
     def _start_again(self) -> None:
         """One terminal at a time, so that none sets aside the record that another has just made."""
-        with closing(sqlite3.connect(self.path.with_suffix(".lock"), _PATIENCE)) as lock:
+        with closing(sqlite3.connect(self.path.with_suffix(".lock"), timeout=_PATIENCE)) as lock:
             lock.execute("BEGIN EXCLUSIVE")
             if not self._open():
                 name = f"record-damaged-{strftime('%Y%m%d')}-{uuid4().hex[:6]}.sqlite"

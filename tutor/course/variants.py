@@ -14,6 +14,7 @@ from tutor.data.study import Study, Variable
 from tutor.data.transforms import TRANSFORMS
 from tutor.errors import InputError
 from tutor.stats.analysis import Analysis
+from tutor.stats.numeric_models import polynomial
 from tutor.stats.plotting import normal_scores
 
 T = TypeVar("T")
@@ -142,6 +143,12 @@ class Population:
                     failures = 0
                     yield Sample(x, y, self._labelled(label, x))
         raise InputError("No plausible sample can be simulated from these data. Use them as given.")
+
+    def observed(self, sample: Sample, row: int, height: float) -> float:
+        """A Y as far from the line as this row's, where the line has that height. It may be NaN."""
+        residual = polynomial(sample.x, sample.y, 1).residuals[row]
+        unbounded = replace(self._y, variable=replace(self._y.variable, span=None))
+        return float(unbounded.recorded(np.array([height + residual]))[0])
 
     def _normal(self, random: np.random.Generator, n: int, rho: float) -> tuple[Floats, Floats]:
         """Each individual has several tries at plausible values, and keeps the first."""

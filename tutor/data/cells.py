@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -175,6 +176,7 @@ def _sheets(name: str, data: bytes, wanted: str) -> Iterator[tuple[str, Grid]]:
             unpacked = sum(part.file_size for part in ZipFile(io.BytesIO(data)).infolist())
             if unpacked > 3 * MAX_BYTES:
                 raise too_large(f"{name}, once unpacked,")
+            data = _with_errors_as_text(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         titles = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         if wanted and not (
@@ -187,10 +189,32 @@ def _sheets(name: str, data: bytes, wanted: str) -> Iterator[tuple[str, Grid]]:
             _check_size(name, sheet.height, sheet.height * sheet.width)
             rows = (list(map(_spelled, row)) for row in sheet.to_python())
             yield title, _grid(name, "", enumerate(rows, (sheet.start or (0, 0))[0] + 1))
-    except (CalamineError, BadZipFile) as error:
+    except (
+        CalamineError,
+        BadZipFile,
+        zlib.error,
+        NotImplementedError,
+        RuntimeError,
+        EOFError,
+    ) as error:
         raise InputError(
             f"{name} cannot be opened as a spreadsheet ({error}). {_SAVE_AS}"
         ) from None
+
+
+def _with_errors_as_text(data: bytes) -> bytes:
+    """calamine reads #NAME? as an empty cell, which would hide a student's answer."""
+    from zipfile import ZipFile
+
+    with ZipFile(io.BytesIO(data)) as book:
+        parts = {name: book.read(name) for name in book.namelist()}
+    errors = re.compile(rb'(<c [^<>]*)t="e"')
+    if not (sheets := [k for k, v in parts.items() if b' t="e"' in v and k.endswith(".xml")]):
+        return data
+    with ZipFile(copy := io.BytesIO(), "w") as book:
+        for name, content in parts.items():
+            book.writestr(name, errors.sub(rb'\1t="str"', content) if name in sheets else content)
+    return copy.getvalue()
 
 
 def _spelled(value: object) -> str:

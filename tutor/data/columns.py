@@ -79,7 +79,7 @@ class _Reader:
             raise self._fault(int(np.isinf(values).argmax()), "That is too large. Check it.")
         present = np.flatnonzero(~np.isnan(values))
         if len(present) and all(_DATE.fullmatch(self.cells[index]) for index in present):
-            raise self._fault(present[0], _NO_DATES)
+            raise self._fault(int(present[0]), _NO_DATES)
         self._check_codes(values)
         self._check_grouped(values)
         remark = "Commas were read as decimal marks." * (self.mark == "," and self._has(","))

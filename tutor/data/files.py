@@ -1,14 +1,17 @@
 """From the cells of a user's file to its records."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
 from tutor.data.columns import read_column
-from tutor.data.records import Records, choose, title
+from tutor.data.header import stem
+from tutor.data.records import Records, choose, find_column, title
+from tutor.data.study import Variable
 from tutor.data.table import Table
-from tutor.data.totals import SUMMARY, summary_rows
+from tutor.data.totals import SUMMARY, names_a_statistic, summary_rows
 from tutor.errors import InputError
 
 
@@ -27,7 +30,8 @@ def read_records(table: Table, x: str | None, y: str | None, every: bool = False
             "Put each variable in a column, and each observation in a row."
         )
     if len(replicates := _replicates(table, y)) > 1:
-        return _stacked([read_records(table, x, each) for each in replicates])
+        group = table.groups.get(find_column(table.variables, replicates[0], table.name))
+        return _stacked([read_records(table, x, each) for each in replicates], group)
     pair = choose(table.variables, measurements(table), x, y, table.name)
     columns = [read_column(table, k) for k in pair]
     summaries = summary_rows(table, np.column_stack([column.values for column in columns]))
@@ -45,14 +49,20 @@ def read_records(table: Table, x: str | None, y: str | None, every: bool = False
 
 
 def _replicates(table: Table, y: str | None) -> list[str]:
-    """The names in "Trial 1,Trial 2", unless that is the name of one column."""
+    """The columns that "Trial 1,Trial 2" lists, or that lie under the heading of that name."""
     names = {word.casefold() for each in table.variables for word in (each.name, title(each))}
     if not y or str(y).strip().casefold() in names:
         return []
-    return [word.strip() for word in str(y).split(",") if word.strip()]
+    wanted = str(y).strip().casefold()
+    under = (
+        k for k, g in table.groups.items() if wanted in (g.name.casefold(), title(g).casefold())
+    )
+    return [str(k + 1) for k in under] or [
+        word.strip() for word in str(y).split(",") if word.strip()
+    ]
 
 
-def _stacked(replicates: list[Records]) -> Records:
+def _stacked(replicates: list[Records], group: Variable | None) -> Records:
     """Several columns of Y as one, each beside the same X."""
     first = replicates[0]
     xs, ys = zip(*(each.columns for each in replicates), strict=True)
@@ -61,13 +71,21 @@ def _stacked(replicates: list[Records]) -> Records:
         raise InputError("Replicates need one X, named with --x, and must all have the same unit.")
     if len(set(names)) < len(names):
         raise InputError("A column is named twice among the replicates. Name each once.")
-    stems = {name.rstrip(" _-.#0123456789") for name in names}
-    stem = stems.pop() if len(stems) == 1 and all(stems) else "Y"
+    if statistic := next(filter(names_a_statistic, names), ""):
+        raise InputError(f"{statistic} is no replicate. Use it alone, or leave it out.")
+    # Mass 1 and Mass 2 say what was measured, but Trial 1 and Trial 2 do not.
+    (name, *others), unit = {*map(stem, names)}, ys[0].variable.unit
+    is_vague = others or re.fullmatch(r"(?i)|trial|rep\w*|run|sample|reading|test|tube|well", name)
+    measured = (
+        replace(group, unit=unit or group.unit)
+        if group
+        else Variable("Y" if is_vague else name, unit)
+    )
     pair = [
-        replace(group[0], values=np.concatenate([each.values for each in group]))
-        for group in (xs, ys)
+        replace(columns[0], values=np.concatenate([each.values for each in columns]))
+        for columns in (xs, ys)
     ]
-    pair[1] = replace(pair[1], variable=replace(ys[0].variable, name=stem))
+    pair[1] = replace(pair[1], variable=measured)
     remark = (
         f"Each value in {', '.join(names)} counts as a row. That suits separate individuals. "
         "For repeat readings of the same one, use their mean."

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tutor.data.cells import Grid
 from tutor.data.numerals import is_bare_number, is_missing, is_number, is_word
@@ -24,6 +24,8 @@ class Header:
     start: int
     names: list[str]
     units: list[str]
+    # For each column, the upper cell of a two-row header that spans it.
+    groups: list[str] = field(default_factory=list)
 
     def variables(self) -> list[Variable]:
         pairs = zip(self.names, self.units, strict=True)
@@ -64,19 +66,30 @@ def find_header(grid: Grid, table: Table, first: int) -> Header:
                 "every column. If numbers have commas in them, put semicolons between the columns.",
             )
         names, units = ["", *names], ["", *units]
-    names = _with_names_above(names, grid, top, table.numeric)
+    above = grid.rows[top - 1] if top and grid.lines[top - 1] == grid.lines[top] - 1 else ["#"]
+    above = [] if is_comment(above) else above + [""] * len(names)
+    groups = _groups(names, above) if above else []
+    # A cell that is merged down has its name in the upper row.
+    if above and sum(k < len(above) and is_word(above[k]) for k in table.numeric) > 1:
+        names = [name or upper for name, upper in zip(names, above, strict=False)]
     if not _is_units(units):
-        return Header(top, top + 1, names, [""] * len(names))
+        return Header(top, top + 1, names, [""] * len(names), groups)
     units = ["" if is_missing(unit) else unit for unit in units] + [""] * len(names)
-    return Header(top, top + 2, names, units[: len(names)])
+    return Header(top, top + 2, names, units[: len(names)], groups)
 
 
-def _with_names_above(names: list[str], grid: Grid, top: int, numeric: list[int]) -> list[str]:
-    """In a header of two rows, a cell that is merged down has its name in the upper one."""
-    above = grid.rows[top - 1] if top and grid.lines[top - 1] == grid.lines[top] - 1 else []
-    if sum(k < len(above) and is_word(above[k]) for k in numeric) < 2 or is_comment(above):
-        return names
-    return [name or "".join(above[k : k + 1]) for k, name in enumerate(names)]
+def _groups(names: list[str], above: list[str]) -> list[str]:
+    """A cell that is merged across stands over the first of Trial 1, Trial 2 and so on."""
+    groups = [""]
+    for k, name in enumerate(names[1:], 1):
+        goes_on = not above[k] and stem(name) == stem(names[k - 1])
+        is_numbered = stem(name) != name
+        groups.append(is_numbered * (groups[-1] if goes_on else above[k]))
+    return groups
+
+
+def stem(name: str) -> str:
+    return name.rstrip(" _-.#0123456789")
 
 
 def _names(row: list[str], separator: str, width: int, numeric: list[int]) -> list[str]:

@@ -7,6 +7,7 @@ from itertools import islice
 from tutor.data.cells import Grid
 from tutor.data.header import Header, filled_width, find_header, is_comment
 from tutor.data.numerals import is_missing, is_number, is_word
+from tutor.data.study import Variable
 from tutor.data.table import Table, quoted
 from tutor.data.totals import SUMMARY, names_a_statistic
 from tutor.errors import InputError
@@ -25,12 +26,14 @@ _IDENTIFIER = re.compile(
 def find_table(grid: Grid) -> Table:
     if turned := _turned(grid):
         table = find_table(turned)
-        table.remarks.append("Each variable is in a row, so lines here count the columns.")
+        has_gaps = table.left_out or any(is_missing(cell) for row in table.rows for cell in row)
+        table.remarks += ["Each variable is in a row, so lines here are columns."] * bool(has_gaps)
         return table
     first, numeric = _first_observation(grid)
     table = Table(grid.name, grid.separator, numeric)
     header = find_header(grid, table, first)
     table.variables = header.variables()
+    table.groups = {k: Variable.called(name) for k, name in enumerate(header.groups) if name}
     table.numeric = [k for k in numeric if k < len(header.names)]
     if any(header.names):
         table.identifiers = [k for k in table.numeric if _IDENTIFIER.fullmatch(header.names[k])]
@@ -41,7 +44,15 @@ def find_table(grid: Grid) -> Table:
         which = f"lines {start} to {end}" if end > start else f"line {end}"
         table.remarks.append(f"The text above the table ({which}) was skipped.")
     _take_observations(grid, table, header, labelled=is_comment(grid.rows[first]))
+    if len(table.numeric) > 2:
+        table.identifiers += [k for k in table.numeric if _numbers_the_rows(table, k)]
     return table
+
+
+def _numbers_the_rows(table: Table, column: int) -> bool:
+    """ "Snail #" could be a count of snails, unless it runs 1, 2, 3."""
+    is_so_called = re.search(r"(?i)(#| no\.?| number)$", table.variables[column].name)
+    return bool(is_so_called) and all(row[column] == str(k) for k, row in enumerate(table.rows, 1))
 
 
 def _turned(grid: Grid) -> Grid | None:

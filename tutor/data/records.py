@@ -96,7 +96,9 @@ def choose(
     With `fall_back`, `usual` is a pair that was chosen earlier, and each keeps its role.
     """
     # Kept columns are no longer in the file's order, so a place could mean another of them.
-    named = [None if w is None else _find(variables, str(w), origin, not fall_back) for w in (x, y)]
+    named = [
+        None if w is None else find_column(variables, str(w), origin, not fall_back) for w in (x, y)
+    ]
     if named[0] is not None and named[0] == named[1]:
         raise InputError(f"X and Y are both {variables[named[0]].name}. Choose two columns.")
     rest = [k for k in usual if k not in named]
@@ -124,7 +126,9 @@ def _key(text: str) -> str:
     return re.sub(r"[\s_.()\[\]-]", "", normalize("NFKC", text).casefold())
 
 
-def _find(variables: Sequence[Variable], word: str, origin: str, by_place: bool) -> int:
+def find_column(
+    variables: Sequence[Variable], word: str, origin: str, by_place: bool = True
+) -> int:
     """A column by its name, with or without its unit, or by its place."""
     for spelled in (str.strip, _key):
         for called in (title, lambda variable: variable.name):

@@ -17,6 +17,8 @@ class Table:
     numeric: list[int]
     identifiers: list[int] = field(default_factory=list)
     variables: list[Variable] = field(default_factory=list)
+    # What a run of replicates measures, for each of its columns.
+    groups: dict[int, Variable] = field(default_factory=dict)
     lines: list[int] = field(default_factory=list)
     rows: list[list[str]] = field(default_factory=list)
     left_out: dict[str, list[int]] = field(default_factory=dict)

@@ -15,10 +15,11 @@ from tutor.exams.markers import markers_for
 from tutor.exams.record import LETTERS, Part, Question, Version
 from tutor.exams.slips import after_the_exam
 from tutor.marking.numbers import Marker
-from tutor.marking.replies import MORE_DIGITS
+from tutor.marking.replies import BARE_PERCENT, MORE_DIGITS
 from tutor.marking.typed import Answer, read_answer
 from tutor.marking.verdict import Mark
 from tutor.stats.analysis import Analysis
+from tutor.stats.graph import needed
 from tutor.stats.values import Values
 
 BLANK = Mark("wrong", "No answer was given.")
@@ -61,7 +62,12 @@ def _marks(question: Question, marker: Marker | None, answers: dict[str, str]) -
         elif part.read or not marker:
             mark = _reading(part, typed)
         else:
-            mark = marker.mark(part.quantity, typed, earlier)
+            # A later part may ask for what this one rests on, as for the df after t.
+            own = {each.quantity: answers[each.label] for each in question.parts if each.accept}
+            steps = needed(marker.analysis.plan, [part.quantity])
+            mark = marker.mark(
+                part.quantity, typed, {k: own[k] for k in steps if own.get(k)} | earlier
+            )
             mark = replace(mark, message=after_the_exam(mark.message))
             earlier[part.quantity] = typed
         marks.append(mark)
@@ -119,4 +125,6 @@ def _reading(part: Part, typed: str) -> Mark:
         return Mark("correct", "Correct.")
     if low != high and abs(answer.value - Decimal(repr(part.key))) <= answer.slack:
         return MORE_DIGITS
+    if low <= float(answer.value) / 100 <= high:
+        return Mark("slip", BARE_PERCENT.reply, (BARE_PERCENT.name,))
     return Mark("wrong", "That is not the figure that was asked for.")

@@ -130,7 +130,7 @@ class Audit:
         usual = needed({name: ways[0] for name, ways in reach.routes.items()}, [self.target])
         on_the_way = np.array([name in usual for name, _ in reach.possible], bool)
         direct = [Detour(0, method).is_direct(self.target) for method in reach.methods]
-        return np.where(on_the_way[:, None] | direct, self.slip_values, np.nan)
+        return np.asarray(np.where(on_the_way[:, None] | direct, self.slip_values, np.nan), float)
 
     def findings(self) -> list[Finding]:
         analysis, target = self.reach.analysis, self.target

@@ -13,16 +13,16 @@ from tutor.algebra.figures import shown, significant
 from tutor.course.variants import WEAKEST, Population
 from tutor.data.catalogue import built_in_names, load
 from tutor.data.sources import FIGURES, MOMENTS, Sample
-from tutor.errors import InputError, within
+from tutor.errors import InputError, each_of, within
 from tutor.exams.audit import Audit, Finding
 from tutor.exams.drafts import Draft, Setter, Task
 from tutor.exams.spec import Item, one_of
-from tutor.exams.sums import POINT, Sums, has_ties
+from tutor.exams.sums import POINT, Sums, has_ties, is_well_within
 from tutor.marking.reach import Reach
 from tutor.stats.analysis import Analysis
 from tutor.stats.asking import questions
 from tutor.stats.floating import Unrounded
-from tutor.stats.graph import needed
+from tutor.stats.graph import needed, whole_graph
 from tutor.stats.graph.ranks import RANKED
 from tutor.stats.wording import percent
 
@@ -40,16 +40,10 @@ class Calculation(Setter):
         self.item, self.varies = item, item.vary
         if not item.data or not item.ask:
             raise InputError('Give data and ask, as in data = "lions" and ask = ["slope"].')
-        with within("style"):
-            self.is_choice = one_of(item.style, ("number", "choice")) == "choice"
-        with within("plot"):
-            self.plot = item.plot and _PLOTS[one_of(item.plot, (*_PLOTS,))]
-        with within("data"):
-            beside = folder / Path(item.data).expanduser()
-            is_file = item.data.lower() not in built_in_names() and beside.suffix
-            columns = (item.x, item.y, item.transform_x, item.transform_y)
-            self.source = load(beside if is_file else item.data, *columns, attached=False)
-            self._population = Population(self.source) if item.vary else None
+        each_of(
+            lambda read: read(),
+            [self._read_style, self._read_plot, lambda: self._read_data(folder), self._check_names],
+        )
         self._real = Analysis(self.source, item.at, item.observed, item.level)
         self.graph = self._real.graph
         with within("ask"):
@@ -69,15 +63,35 @@ class Calculation(Setter):
             self.overlooked = tuple(one_of(word, known) for word in words)
         self.notices = [*self._notices()]
 
+    def _read_style(self) -> None:
+        with within("style"):
+            self.is_choice = one_of(self.item.style, ("number", "choice")) == "choice"
+
+    def _read_plot(self) -> None:
+        with within("plot"):
+            self.plot = self.item.plot and _PLOTS[one_of(self.item.plot, (*_PLOTS,))]
+
+    def _read_data(self, folder: Path) -> None:
+        item = self.item
+        with within("data"):
+            beside = folder / Path(item.data).expanduser()
+            is_file = item.data.lower() not in built_in_names() and beside.suffix
+            columns = (item.x, item.y, item.transform_x, item.transform_y)
+            self.source = load(beside if is_file else item.data, *columns, attached=False)
+            self._population = Population(self.source) if item.vary else None
+
+    def _check_names(self) -> None:
+        with within("ask"):
+            words = [self.item.ask] if isinstance(self.item.ask, str) else self.item.ask
+            each_of(lambda word: questions(whole_graph(), word), words)
+
     def _notices(self) -> Iterator[str]:
         item, span = self.item, self.source.study.x.span
-        if (
-            "at" in self.given
-            and item.at is not None
-            and span
-            and not span[0] <= item.at <= span[1]
-        ):
-            yield f"at = {item.at:g} is outside the data, so it asks for an extrapolation."
+        if "at" in self.given and item.at is not None and span:
+            if not span[0] <= item.at <= span[1]:
+                yield f"at = {item.at:g} is outside the data, so it asks for an extrapolation."
+            elif item.vary and not is_well_within(item.at, span):
+                yield f"at = {item.at:g} is near the edge, so many versions will extrapolate."
         if item.vary and abs(r := self._real["r"]) < WEAKEST:
             yield (
                 f"the real r is {shown(r, 2)}, but simulated samples show a clear trend. "
@@ -165,12 +179,16 @@ class Calculation(Setter):
             each for each in samples if not self.is_ranked or has_ties(each) == self._tied
         )
         rows = {"n": len(sample.x), "x": sample.x, "y": sample.y}
-        values = Unrounded(self.graph.plan(frozenset(rows)), rows)
+        values = Unrounded(self.graph.plan(frozenset([*rows, *POINT])), rows)
         if {*POINT} & {*self.given}:
             # An observed point far from the mean, where the two kinds of interval differ most.
             row = Random(seed).choice(np.abs(sample.x - sample.x.mean()).argsort()[-4:].tolist())
+            if item.observed is not None:
+                row = np.abs(sample.raw_y - item.observed).argmin()
             values["at"] = sample.raw_x[row] if item.at is None else item.at
             values["observed"] = sample.raw_y[row] if item.observed is None else item.observed
+            if item.at is not None and item.observed is None and "observed" in self.given:
+                values["observed"] = self._population.observed(sample, row, values["prediction"])
         numbers = [name for name in self.given if name not in ("x", "y")]
         return Sums(self, sample, {k: _printed(k, float(values[k]), SIMULATED) for k in numbers})
 

@@ -65,7 +65,7 @@ def _gradebook(record: Record, scripts: Sequence[Script]) -> bytes:
 
 def _title(each: Marked) -> str:
     quantity = whole_graph().quantities.get(each.part.quantity)
-    return quantity.title if quantity else "a choice"
+    return quantity.title if quantity else "multiple choice"
 
 
 def _feedback(record: Record, script: Script) -> Document:
@@ -146,19 +146,12 @@ def _parts(columns: list[list[Marked]]) -> Iterator[Block]:
 
 
 def _slips(answers: list[Marked]) -> Iterator[Block]:
-    """An answer that several slips would give counts towards each."""
-    counts = Counter((each.part.label, slip) for each in answers for slip in each.mark.slips)
-    replies = {slip.name: slip.reply for quantity in whole_graph() for slip in quantity.slips}
-    for each in answers:
-        if len(each.mark.slips) == 1:
-            replies[f"{each.part.label} {each.mark.slips[0]}"] = each.mark.message
+    """An answer counts once, however many slips would give it."""
+    slipped = (each for each in answers if each.mark.slips)
+    counts = Counter((each.part.label, each.mark) for each in slipped)
     rows = tuple(
-        (
-            label,
-            str(count),
-            f"{slip}: {replies.get(f'{label} {slip}') or replies.get(slip, '')}".rstrip(": "),
-        )
-        for (label, slip), count in counts.most_common(_COMMONEST)
+        (label, str(count), f"{' or '.join(mark.slips)}: {' '.join(mark.message.split())}")
+        for (label, mark), count in counts.most_common(_COMMONEST)
     )
     if rows:
         yield Heading("The commonest slips", 2)

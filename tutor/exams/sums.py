@@ -27,6 +27,12 @@ _UNROUNDED = "If you use Σx², Σy² or Σxy, round nothing until you have subt
 _TIES = "There are ties. Give tied values their mean rank, and use no formula that assumes none."
 
 
+def is_well_within(at: float, span: tuple[float, float]) -> bool:
+    """Nearer the edge than this, few small samples would reach it."""
+    margin = (span[1] - span[0]) / 10
+    return span[0] + margin < at < span[1] - margin
+
+
 def has_ties(sample: Sample) -> bool:
     return any(len(np.unique(column)) < len(column) for column in (sample.x, sample.y))
 
@@ -66,12 +72,17 @@ class Sums(Draft):
         for name in setter.never_negative:
             if findings[name].value < 0:
                 return f"{name} is negative, which {self.source.study.y.name} cannot be"
-        if (at := self.figures.get("at")) is not None and span and model:
-            # Unless the author means it to be an extrapolation, or it is at the very edge.
-            margin = (model[1] - model[0]) / 10
-            if model[0] + margin < at < model[1] - margin and not span[0] <= at <= span[1]:
-                return "the chosen X lies outside the sample"
-        return ""
+        lowest = (setter.source.study.y.span or (-1,))[0]
+        if (
+            setter.varies
+            and setter.item.observed is None
+            and self.figures.get("observed", 0) < 0 <= lowest
+        ):
+            return f"the observed Y is negative, which {self.source.study.y.name} cannot be"
+        if (at := self.figures.get("at")) is None or not (span and model):
+            return ""
+        is_outside = is_well_within(at, model) and not span[0] <= at <= span[1]
+        return "the chosen X lies outside the sample" * is_outside
 
     def _plot(self) -> Plot:
         plot = replace(picture(Analysis(self.source), self.setter.plot), title="", note="")

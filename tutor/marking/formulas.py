@@ -39,7 +39,9 @@ def mark_formula(key: str, answer: str, transform_x: str = "", transform_y: str 
         symbol = as_unicode(target)
         return Mark("unreadable", f"{reading}Give {symbol} in terms of other quantities.")
     if values is None:
-        return Mark("wrong", f"{reading}Not yet. For some data that has no value at all.")
+        return Mark(
+            "wrong", f"{reading}Not yet. For some data that has no value. Check the brackets."
+        )
     if all(agreement := list(map(same, values, wanted))):
         return Mark("correct", f"Correct. {reading.strip()}")
     name = target.name if isinstance(target, Symbol) and target.name in formulas.quantities else ""

@@ -22,7 +22,7 @@ from tutor.marking.fits import (
 from tutor.marking.landings import FILLED
 from tutor.marking.reach import Detour, Reach
 from tutor.marking.replies import BARE_PERCENT, CARRY_MORE, MORE_DIGITS, WRONG_SIGN, slip_mark
-from tutor.marking.typed import Answer, Bracket, read_answer
+from tutor.marking.typed import Answer, Bracket, read_answer, with_signs
 from tutor.marking.verdict import Mark
 from tutor.stats.analysis import Analysis
 from tutor.stats.graph.quantity import Slip
@@ -49,6 +49,7 @@ class Marker:
     def _read(self, name: str, typed: str) -> Answer | Bracket:
         quantity = self.analysis.graph[name]
         has_unit = quantity.unit != (0, 0) or quantity.undoes
+        typed = with_signs(typed) if name.startswith("p_") else typed
         answer = read_answer(typed, unit_of(quantity, self.analysis.study) if has_unit else None)
         if isinstance(answer, Bracket) and not name.startswith("p_"):
             raise Unreadable("Only a p-value can be given with < or >. Give a number.")
@@ -127,6 +128,9 @@ class Marker:
         by_four = is_exact or reach.honest[4].covers(*ends) or self._agrees_to_four(name, answer)
         low, high = self._promised.get(name, (1, 0))
         if low <= float(answer.value) <= high:
+            return self._correct(name) if by_four else self._rounded_early(name)
+        # Arithmetic has no rounding of its own, so a replay that gives it is the student's working.
+        if answer.reading and reach.honest[3].hits(float(answer.value), float(answer.value)):
             return self._correct(name) if by_four else self._rounded_early(name)
         honest = by_four or reach.honest[3].covers(*ends) or cut_short(exact, answer)
         if honest and answer.figures < 2:

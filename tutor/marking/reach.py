@@ -76,7 +76,7 @@ class Reach:
             figures = np.resize(figures, len(values))
         if self.target in self.routes:
             # The last step alone, from the figures that a worked solution shows.
-            finer = np.repeat([4, 5], SMALL_CROWD // 2)
+            finer = np.repeat([3, 4, 5], SMALL_CROWD // 2)
             last = Crowd(self.analysis, {self.target: self.routes[self.target]}, len(finer), finer)
             values = np.concatenate([values, np.broadcast_to(last[self.target], len(finer))])
             figures = np.concatenate([figures, finer])

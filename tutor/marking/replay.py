@@ -143,7 +143,8 @@ class Crowd:
         with np.errstate(all="ignore"):
             sums = few._work(graph.formula(name).expr)
         own = sums[(figures > 3) * len(_HABITS) + np.arange(self.size) % len(_HABITS)]
-        return np.where(self._random.random(self.size) < _habits(self.size)[INNER] / 2, own, exact)
+        rounds = self._random.random(self.size) < _habits(self.size)[INNER] / 2
+        return np.asarray(np.where(rounds, own, exact), float)
 
     def _derived(self, name: str) -> Any:
         routes = self.routes[name]
@@ -153,7 +154,7 @@ class Crowd:
         if np.ndim(choice):
             value = np.choose(choice, [self._work(route.expr) for route in routes])
         else:
-            value = self._work(routes[choice].expr)
+            value = self._work(routes[int(choice)].expr)
         if self.analysis.graph[name].count:
             return value
         value = self._carried(value, NAMED)

@@ -66,6 +66,21 @@ def calculate(text: str) -> Decimal:
     return _value(_expression(tidy(text).rstrip("= ")))
 
 
+def with_signs(typed: str) -> str:
+    """A p-value's bracket in words, or with a dash, respelled with < and >."""
+    text, figure = tidy(typed).lower(), r"(0?[.,]\d+|1)"
+    ends = re.fullmatch(rf"(?:p ?(?:is|=)? ?)?(?:between )?{figure} ?(?:-|to|and) ?{figure}", text)
+    if ends and Decimal(ends[1].replace(",", ".")) < Decimal(ends[2].replace(",", ".")):
+        return f"{ends[1]} < p < {ends[2]}"
+    for words, sign in (
+        ("(less|smaller) than|under|below", "<"),
+        ("(greater|more|bigger) than|over|above", ">"),
+    ):
+        if re.search(rf"\b({words})\b", text):
+            return re.sub(rf"(\bis )?\b({words})\b", sign, text)
+    return typed
+
+
 def read_answer(typed: str, unit: str | None = None) -> Answer | Bracket:
     """`unit` is None for a pure number, and "" where it has a unit that is not known."""
     # Most answers are plain decimals, and a class's worth of them need not wait for the parser.

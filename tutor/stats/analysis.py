@@ -48,7 +48,9 @@ class Analysis:
         self.graph = graph(study.x.transform, study.y.transform, self._rank_tests)
         choices = {"level": _level(level)}
         # The significance level of tests.
-        self.alpha = 1 - choices["level"] if alpha is None else _alpha(alpha)
+        self.alpha = 1 - choices["level"]
+        if alpha is not None:
+            self.alpha = choices["significance"] = _alpha(alpha)
         if (at := study.at if at is None else at) is not None:
             choices["at"] = _point(at, study.x, "--at")
         if observed is not None:

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from tutor.algebra.figures import shown
+from tutor.data.transforms import TRANSFORMS
 from tutor.documents.model import Block, Paragraph
 from tutor.stats import tables
 from tutor.stats.analysis import Analysis
 from tutor.stats.decisions import RANK_NAMES, decisions
 from tutor.stats.wording import percent, singular, term, unit_of
+
+_LOGS = ("ln", "log10", "log2")
 
 
 @dataclass(frozen=True)
@@ -80,7 +83,21 @@ class Conclusions:
         change += " higher" if b > 0 else " lower"
         unit = singular(x) if step == 1 else x.fitted_unit
         rise = f"{shown(step)} {unit * (unit not in x.label.split())}".strip()
-        return f"Where {x.label} is {rise} higher, {y.label} is {change} on average."
+        said = f"Where {x.label} is {rise} higher, {y.label} is {change} on average."
+        return f"{said} {self._slope_in_multiples(float(b), float(step), rise)}".strip()
+
+    def _slope_in_multiples(self, b: float, step: float, rise: str) -> str:
+        """Adding on a log scale is multiplying on the original."""
+        x, y = self.analysis.study.x, self.analysis.study.y
+        if y.transform not in _LOGS or x.transform not in ("", *_LOGS):
+            return ""
+        change = f"{x.name} is {rise} higher"
+        if x.transform:
+            change, step = f"{x.name} is doubled", TRANSFORMS[x.transform].forward(2)
+        if not 1e-3 < abs(b * step) < 10:
+            return ""
+        factor = shown(TRANSFORMS[y.transform].backward(b * step), 4)
+        return f"So where {change}, the typical {y.name} is multiplied by {factor}."
 
     def _outside(self, value: Decimal, what: str) -> str:
         x = self.analysis.study.x
@@ -173,7 +190,8 @@ class Conclusions:
         study, at = self.analysis.study, self.analysis["at"]
         sentences = []
         if "prediction" in self.worked:
-            where = f"{study.x.name} = {shown(at, 15)}"
+            unit = study.x.unit * (at != 1 and study.x.unit not in study.x.name.split())
+            where = f"{study.x.name} = {shown(at, 15)} {unit}".strip()
             sentences.append(
                 f"At {where}, the predicted {study.y.label} is {self._figure('prediction', True)}."
             )

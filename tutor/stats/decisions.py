@@ -67,8 +67,9 @@ def _of_ranks(analysis: Analysis, p: str, test: Test, digits: int) -> str:
     kind = f"{'one' if test.side else 'two'}-sided"
     result = f"{RANK_NAMES[test.estimate]} = {shown(estimate, digits)}"
     text = f"{result}: {kind} p {p_value(analysis[p], digits)}. {_decision(analysis, p, claim)}"
-    exact = " This p comes from t, and is rough for a small n. Without ties, give sum_d2 instead."
-    return text + exact * (test.estimate in analysis.given)
+    if test.statistic in analysis.plan[p].inputs and analysis["n"] < 20:
+        text += " This p is an approximation, and is rough for so small a sample."
+    return text + " Without ties, sum_d2 gives R's p." * (test.estimate in analysis.given)
 
 
 def _decision(analysis: Analysis, p: str, claim: str, remark: str = "") -> str:

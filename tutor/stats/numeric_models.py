@@ -93,8 +93,8 @@ def influence(u: Floats, v: Floats) -> tuple[Floats, Floats]:
     """Each point's Cook's distance, and its studentised residual with the point left out."""
     fit = polynomial(u, v, 1)
     free = np.maximum(1 - fit.leverages, 1e-16)
-    share = np.minimum(fit.residuals**2 / free / fit.ss, 1)
     with np.errstate(all="ignore"):
+        share = np.minimum(fit.residuals**2 / free / fit.ss, 1)
         return share * fit.df / 2 * (1 - free) / free, np.sqrt((fit.df - 1) * share / (1 - share))
 
 
@@ -158,7 +158,7 @@ def quadratic(points: Points) -> Results:
 
 
 def separate_means(points: Points, group: NDArray[np.intp]) -> Results:
-    u, v, groups = points.u, points.v, group.max() + 1
+    u, v, groups = points.u, points.v, int(group.max()) + 1
     means = (np.bincount(group, v) / np.bincount(group))[group]
     within, df = v - means, len(v) - groups
     # The line through the group means is the line through the points.

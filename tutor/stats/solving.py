@@ -3,15 +3,22 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from string import ascii_lowercase
+from typing import Any
 
+from tutor.algebra.figures import shown
 from tutor.data.sources import Source
-from tutor.documents.model import Block, Document, Heading, Paragraph, Plot, paragraphs
+from tutor.documents.model import Block, Document, Heading, Paragraph, Plot, Table
 from tutor.errors import InputError
 from tutor.stats.analysis import Analysis
 from tutor.stats.asking import questions, usual, with_tests
+from tutor.stats.conclusions import Conclusions
+from tutor.stats.graph import needed
 from tutor.stats.pictures import with_equation
 from tutor.stats.solution import Solution, worked
+from tutor.stats.tables import residual_table
 from tutor.stats.wording import AGREED, opening
+
+MOST_POINTS = 20
 
 
 @dataclass(frozen=True, repr=False)
@@ -21,12 +28,21 @@ class Handout(Solution):
     plots: tuple[Plot, ...] = ()
     # Lettered, each with its own steps and conclusions.
     parts: tuple[Solution, ...] = ()
+    # The predictions at further values of X, and the residual of every row.
+    elsewhere: tuple[Solution, ...] = ()
+    table: Table | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        further = [each.to_dict() for each in self.elsewhere]
+        return super().to_dict() | ({"further": further} if further else {})
 
     def document(self) -> Document:
-        lead: Document = [Heading(self.title)] * bool(self.title) + paragraphs(self.text)
+        lead: Document = [Heading(self.title)] * bool(self.title) + [Paragraph(self.text)] * bool(
+            self.text
+        )
         about = opening(self.analysis.study, level=2 if self.title else 1)
         body = self._lettered() if self.parts else (*self.working(), *self.closing())
-        return [*lead, *about, *self.plots, *body, *self._unused(), AGREED]
+        return [*lead, *about, *self.plots, *body, *self._afterwards(), AGREED]
 
     def _lettered(self) -> Iterator[Block]:
         yield from self.start()
@@ -38,9 +54,17 @@ class Handout(Solution):
             yield from part.closing()
             done += [step.quantity for step in new]
 
-    def _unused(self) -> Iterator[Block]:
-        needed = "observed" in self.names or self.missing or self.undefined or self.plots
-        if "observed" in self.analysis and not needed:
+    def _afterwards(self) -> Iterator[Block]:
+        number = len(self.steps) + 1
+        for each in self.elsewhere:
+            yield Heading(f"At {self.analysis.study.x.name} = {shown(each.analysis['at'], 15)}", 2)
+            yield from each.numbered(number)
+            yield from Conclusions(each.analysis, each.asked, each.names, self.digits).blocks()
+            number += len(each.steps)
+        if self.table:
+            yield from (Heading("Fitted values and residuals", 2), self.table)
+        is_used = "observed" in self.names or self.missing or self.undefined or self.plots
+        if "observed" in self.analysis and not is_used:
             advice = "To use it, ask for residual, or for inverse to estimate its X."
             yield Paragraph(f"Nothing here needs the observed Y. {advice}", "quiet")
 
@@ -48,7 +72,7 @@ class Handout(Solution):
 def solve(
     source: Source,
     ask: str | Iterable[str] | None = None,
-    at: float | str | None = None,
+    at: float | str | Sequence[float | str] | None = None,
     observed: float | str | None = None,
     level: float | str = 0.95,
     digits: int = 5,
@@ -61,17 +85,23 @@ def solve(
     title: str = "",
     text: str = "",
     plots: Sequence[str] = (),
+    residuals: bool = False,
 ) -> Handout:
     """Work out the asked quantities. The default is the line, r with its test, and the ANOVA.
 
     In place of `ask`, `parts` gives a list of quantities for each of (a), (b) and so on.
     """
-    analysis = Analysis(source, at, observed, level, null, null_rho, alpha)
+    first, *further = at or [None] if isinstance(at, list | tuple) else [at]
+    if len(further) >= MOST_POINTS:
+        raise InputError(f"Give {MOST_POINTS} values of --at at most.")
+    analysis = Analysis(source, first, observed, level, null, null_rho, alpha)
+    if alpha is None and alternative != "two-sided":
+        analysis = Analysis(source, first, observed, level, null, null_rho, analysis.alpha)
     lists = [questions(analysis.graph, each) for each in (ask, *parts) if each is not None]
     if len(lists) > len(ascii_lowercase):
         raise InputError("A solution has 26 parts at most. Put some of them together.")
     lists = with_tests(
-        analysis, lists or [usual(analysis, at is not None, alternative)], alternative
+        analysis, lists or [usual(analysis, first is not None, alternative)], alternative
     )
     whole = worked(analysis, [*dict.fromkeys(name for each in lists for name in each)], digits)
     return Handout(
@@ -80,4 +110,20 @@ def solve(
         text=text,
         plots=tuple(with_equation(analysis, kind) for kind in plots),
         parts=tuple(worked(analysis, each, digits) for each in lists if len(lists) > 1),
+        elsewhere=tuple(_at(whole, each) for each in further),
+        table=residual_table(analysis, digits) if residuals else None,
     )
+
+
+def _at(whole: Solution, at: object) -> Solution:
+    """The predictions again at another X, with only the steps that depend on it."""
+    first = whole.analysis
+    analysis = Analysis(first.source, at, level=first["level"])
+
+    def moves(name: str) -> bool:
+        return name in analysis and "at" in needed(analysis.plan, [name])
+
+    if not (asked := [*filter(moves, whole.asked)]):
+        raise InputError("Nothing that is asked for depends on --at. Ask for prediction.")
+    again = worked(analysis, asked, whole.digits)
+    return replace(again, steps=tuple(step for step in again.steps if moves(step.quantity)))

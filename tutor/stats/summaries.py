@@ -28,6 +28,7 @@ _REMEDIES = {
     "slope": "slope (for its sign)",
     "null": "a slope to test against (--null)",
     "null_rho": "a correlation to test against (--null-rho)",
+    "significance": "the level of the test (--alpha)",
     "at": "a value of X (--at)",
     "observed": "an observed Y (--observed)",
 }

@@ -1,7 +1,7 @@
 """The tables of a solution: deviations from the means, and the analysis of variance."""
 
 from collections.abc import Iterator
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from itertools import count
 
 import numpy as np
@@ -10,8 +10,12 @@ from tutor.algebra.arithmetic import precisely
 from tutor.algebra.figures import TRUSTED, rounded, shown
 from tutor.data.sources import Floats, Sample
 from tutor.documents.model import Block, Paragraph, Table
-from tutor.errors import disagreement
+from tutor.errors import InputError, disagreement
+from tutor.stats import numeric
 from tutor.stats.analysis import Analysis
+from tutor.stats.graph import graph
+from tutor.stats.numeric_models import polynomial
+from tutor.stats.values import Values
 from tutor.stats.wording import p_value
 from tutor.stats.working import SHORT
 
@@ -26,12 +30,16 @@ ANOVA = (
 )
 
 
-def shown_rows(n: int) -> list[int]:
-    return list(range(n)) if n <= SHORT else [0, 1, 2, 3, n - 2, n - 1]
+# A handout lists a textbook's data whole. A question on a screen has less room.
+LISTED, MOST_RESIDUALS = 25, 500
+
+
+def shown_rows(n: int, most: int = LISTED) -> list[int]:
+    return list(range(n)) if n <= most else [0, 1, 2, 3, n - 2, n - 1]
 
 
 def with_gap(rows: list[tuple[str, ...]], n: int) -> list[tuple[str, ...]]:
-    return rows if n <= SHORT else [*rows[:4], ("⋮",) * len(rows[0]), *rows[4:]]
+    return rows if n == len(rows) else [*rows[:4], ("⋮",) * len(rows[0]), *rows[4:]]
 
 
 def transformed(sample: Sample, digits: int) -> Iterator[Block]:
@@ -51,9 +59,11 @@ def transformed(sample: Sample, digits: int) -> Iterator[Block]:
         yield Table(tuple(columns), tuple(with_gap([*zip(*columns.values(), strict=True)], n)))
 
 
-def deviations(analysis: Analysis, sample: Sample, sums: list[str], digits: int) -> Table:
+def deviations(
+    analysis: Analysis, sample: Sample, sums: list[str], digits: int, most: int = LISTED
+) -> Table:
     """The rows behind the given sums of squares and products, shortened when they are many."""
-    picked = shown_rows(len(sample.x))
+    picked = shown_rows(len(sample.x), most)
     axes = [axis for axis in "xy" if any(axis in name for name in sums)]
     label = {"x": "xᵢ − x̄", "y": "yᵢ − ȳ"}
     with precisely():
@@ -136,6 +146,33 @@ def pairs(analysis: Analysis, sample: Sample) -> Iterator[Block]:
             "Put the rows in order of X, and pair each with those that have a higher X."
         )
         yield Table(("xᵢ", "yᵢ", "concordant", "discordant"), tuple(rows))
+
+
+def residual_table(analysis: Analysis, digits: int) -> Table:
+    """Both have the decimals that make each row add up."""
+    sample = analysis.source
+    if not isinstance(sample, Sample) or len(sample.x) > MOST_RESIDUALS:
+        raise InputError(f"A table of residuals needs the rows, and {MOST_RESIDUALS} at most.")
+    line = {name: analysis[name] for name in ("slope", "intercept")}
+    x, y = sample.decimals.values()
+    values = Values(graph(), {**line, "at": x, "observed": y})
+    fitted, residuals = values["prediction"], values["residual"]
+    noise = 1e-9 * np.ptp(sample.y) + 1e-13 * np.abs(sample.y).max()
+    again = polynomial(*numeric.from_rows(x, y)[1:], 1).residuals
+    if not np.allclose(residuals.astype(float), again, 0, noise):
+        raise disagreement("the residuals")
+    unit = Decimal(1).scaleb(max(map(abs, y)).adjusted() + 1 - digits)
+    with precisely():
+        ups, heights = ([each.quantize(unit, ROUND_HALF_UP) for each in c] for c in (y, fitted))
+        rows = (
+            (
+                str(i),
+                shown(across, digits + 2),
+                *(f"{v + 0:f}".replace("-", "−") for v in (up, height, up - height)),
+            )
+            for i, (across, up, height) in enumerate(zip(x, ups, heights, strict=True), 1)
+        )
+        return Table(("i", "xᵢ", "yᵢ", "ŷᵢ = a + b·xᵢ", "eᵢ = yᵢ − ŷᵢ"), tuple(rows))
 
 
 def anova(analysis: Analysis, digits: int) -> Table:

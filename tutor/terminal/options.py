@@ -69,17 +69,15 @@ def source_options(command: F) -> F:
     )(command)
 
 
+observed_option = click.option("--observed", metavar="Y", help="The Y that was observed there.")
+level_option = click.option(
+    "--level", metavar="LEVEL", default="0.95", show_default=True, help="The confidence level."
+)
+
+
 def choice_options(command: F) -> F:
-    return _together(
-        click.option("--at", metavar="X", help="The X for a prediction, on its original scale."),
-        click.option("--observed", metavar="Y", help="The Y that was observed there."),
-        click.option(
-            "--level",
-            metavar="LEVEL",
-            default="0.95",
-            help="The confidence level.  [default: 0.95]",
-        ),
-    )(command)
+    at = click.option("--at", metavar="X", help="The X for a prediction, on its original scale.")
+    return _together(at, observed_option, level_option)(command)
 
 
 def output_options(command: F) -> F:

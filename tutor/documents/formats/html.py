@@ -94,7 +94,7 @@ class Html(Writer):
         return f'<div class="item">{lead}\n{self(item.body)}</div>'
 
     def image(self, plot: Plot, address: str) -> str:
-        alt = self.text(f"{plot.title}: {plot.y_label} against {plot.x_label}")
+        alt = self.text(f"{plot.title}: {plot.y_label} against {plot.x_label}".removeprefix(": "))
         size = f'width="{560 if plot.title else 400}" style="max-width: 100%"'
         return f'<p><img src="{address}" alt="{alt}" {size}></p>'
 

@@ -82,7 +82,7 @@ class Readings:
             }[shown.one_bend]
             shape += self._if_modest("quadratic", "lack_of_fit")
             if shown is not signs:
-                shape += f" That shows only without {numbered(signs.outliers)}."
+                return self._hidden_curve(shape)
             return Reading(
                 "problem",
                 "the relation is curved",
@@ -118,6 +118,17 @@ class Readings:
         if signs.outliers and signs.cooks_distance > NOTABLE:
             text += f" If the rest slant, that is the pull of {numbered(signs.outliers)}."
         return Reading("fine", "no clear sign of a curve", text)
+
+    def _hidden_curve(self, shape: str) -> Reading:
+        rows = self._signs.outliers
+        return Reading(
+            "problem",
+            f"a curve, hidden by {_briefly(rows)}",
+            f"{shape} That shows only without {numbered(rows)}, so the tests above miss it. "
+            f"{located(self._sample, rows)}: check the record first, since any curve that you fit "
+            "would keep a mistyped value. If you correct it, run diagnose again.",
+            (self._advice.without(rows),),
+        )
 
     def variance(self) -> Reading:
         signs = self._signs

@@ -70,7 +70,8 @@ class Graph:
         # A word such as t or se is part of several names.
         part = {"ci": "lower", "interval": "lower"}.get(word.lower(), word.lower())
         alike = [q.name for q in self if part in q.name.split("_") and not q.helper]
-        offer = nearest(word, (quantity.name for quantity in self if quantity.formula))
+        offer = nearest(word, (q.name for q in self if q.formula and not q.helper))
+        offer = " For every row, add --residuals." if part == "residuals" else offer
         offer = f" Did you mean one of {', '.join(alike)}?" if len(alike) > 1 else offer
         raise InputError(f"There is no quantity '{word[:40]}'.{offer} `tutor formulas` lists them.")
 

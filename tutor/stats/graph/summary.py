@@ -11,6 +11,7 @@ INPUTS = [
     Quantity("observed", "y0", "the observed Y", helper=True),
     Quantity("null", "beta_H", "the slope under the null hypothesis", helper=True),
     Quantity("null_rho", "rho_H", "the correlation under the null hypothesis", helper=True),
+    Quantity("significance", "alpha_test", "the significance level", helper=True),
     Quantity("level", "level", "the confidence level", helper=True),
     Quantity(
         "n",

@@ -46,7 +46,8 @@ def omission(models: Models, without: int | str | Iterable[int], digits: int) ->
     if len(rows) == 1 and not models.is_nothing(analysis["ss_residual"]):
         solutions["pull"] = worked(models.point(rows[0]), ["cooks_distance"], digits)
         blocks += [Heading("Its pull on the line", level=2), *solutions["pull"].working()]
-    blocks += [Heading(f"The line without {points}", level=2), *solutions[""].working()]
+    blocks += [Heading(f"The line without {points}", level=2)]
+    blocks += [Paragraph("The rows that are left are numbered afresh."), *solutions[""].working()]
 
     fits = {"with": analysis, "without": rest}
     names = [name for name in _COMPARED if name in analysis]

@@ -1,5 +1,6 @@
 """The simulations themselves. X and Y are in standard units, so their true SDs start at 1."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any
@@ -48,7 +49,7 @@ def _first(batch: Batch, x_label: str, y_label: str, *under: Layer) -> Plot:
 
 
 def _side_by_side(
-    left: Plot, right: Plot, cases: dict[str, tuple[str, Batch, float, float]]
+    left: Plot, right: Plot, cases: Mapping[str, tuple[str, Batch, float, float]]
 ) -> Outcome:
     """Two panels on the same axes, and a table. Each case has its true r and true slope."""
     layers = (*left.layers, *right.layers)

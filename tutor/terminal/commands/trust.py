@@ -9,6 +9,7 @@ import click
 from tutor.terminal.options import (
     complete_source,
     deliver,
+    level_option,
     open_source,
     output_options,
     source_options,
@@ -48,7 +49,7 @@ def diagnose(source: str | None, form: str | None, output: Path | None, **option
 @click.option("--weights", metavar="W", help="1/x (the default), 1/x^2, x or x^2.")
 @click.option("--without", metavar="N,M", help="Refit the line without these points.")
 @click.option("--at", metavar="X", help="The X for a prediction, on its original scale.")
-@click.option("--level", metavar="LEVEL", default="0.95", help="The confidence level.")
+@level_option
 @source_options
 @output_options
 def fit(source: str | None, form: str | None, output: Path | None, **options: Any) -> None:

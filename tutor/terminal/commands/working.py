@@ -7,11 +7,12 @@ import click
 
 import tutor
 from tutor.terminal.options import (
-    choice_options,
     complete_derivation,
     complete_quantity,
     complete_source,
     deliver,
+    level_option,
+    observed_option,
     open_source,
     output_options,
     source_options,
@@ -27,10 +28,14 @@ from tutor.terminal.options import (
     shell_complete=complete_quantity,
     help="Quantities, or all. Repeat it for parts (a), (b) and so on.",
 )
-@choice_options
+@click.option(
+    "--at", metavar="X", multiple=True, help="The X for a prediction. Repeat it for more."
+)
+@observed_option
+@level_option
 @click.option("--alpha", metavar="LEVEL", help="The level of the tests.  [default: 1 - level]")
 @click.option("--null", metavar="SLOPE", help="Test the slope against this, and not 0.")
-@click.option("--null-rho", metavar="RHO", help="Test the correlation against this.")
+@click.option("--null-rho", metavar="RHO", help="Test the correlation against this, and not 0.")
 @click.option(
     "--alternative",
     type=click.Choice(["two-sided", "greater", "less"], case_sensitive=False),
@@ -38,6 +43,7 @@ from tutor.terminal.options import (
     help="For one-sided tests.",
 )
 @click.option("--plot", metavar="A,B", default="", help="Pictures to add: scatter,residuals.")
+@click.option("--residuals", is_flag=True, help="Add a table of fitted values and residuals.")
 @click.option("--title", default="", help="A heading for the handout.")
 @click.option("--text", default="", help="The question, to print under it.")
 @source_options
