@@ -393,7 +393,7 @@ def test_damaged_files_never_crash(read):
     [
         "x 1.5 2.25 3 4.75 6.5\ny 10.2 9.1 12.75 15.5 14.25\n",
         "leaf length 1.5 2.25 3 4.75 6.5\nheight 10.2 9.1 12.75 15.5 14.25\n",
-        "Table 2\nPlant;1;2;3;4;5\nL (cm);1,5;2,25;3;4,75;6,5\nHeight;10,2;9,1;12,75;15,5;14,25",
+        "Table 2\nPlant no.;1;2;3;4;5\nL (cm);1,5;2,25;3;4,75;6,5\nHeight;10,2;9,1;12,75;15,5;14,25",
         "x,1.5,2.25,7,3,4.75,6.5\ny,10.2,9.1,,12.75,15.5,14.25\n",
     ],
 )
@@ -430,3 +430,10 @@ def test_a_column_that_only_numbers_the_rows_is_passed_over(read):
 def test_an_error_in_a_workbook_is_not_an_empty_cell(read, tmp_path):
     assert values(read(workbook(Data=[*SHEET, [7, "#DIV/0!"]]))) == (X, Y)
     assert cells.read_cells(tmp_path / "lab.csv")[-1][1] == ["7", "#DIV/0!"]
+
+
+def test_a_row_that_counts_may_be_a_variable(read):
+    content = "Day,1,2,3,4\nControl,2,3,5,6\nTreated,4,7,8,12\n"
+    with pytest.raises(tutor.InputError, match="not clear"):
+        read(content)
+    assert values(read(content, x="day", y="treated")) == ([1, 2, 3, 4], [4, 7, 8, 12])

@@ -6,7 +6,7 @@ from itertools import islice
 
 from tutor.data.cells import Grid
 from tutor.data.header import Header, filled_width, find_header, is_comment
-from tutor.data.numerals import is_missing, is_number, is_word
+from tutor.data.numerals import is_missing, is_number, is_word, numeral
 from tutor.data.study import Variable
 from tutor.data.table import Table, quoted
 from tutor.data.totals import SUMMARY, names_a_statistic
@@ -56,24 +56,27 @@ def _numbers_the_rows(table: Table, column: int) -> bool:
 
 
 def _turned(grid: Grid) -> Grid | None:
-    """A textbook's table, with a row for each variable, as columns.
+    """A textbook's table, with a named row for each variable, as columns.
 
-    Two rows of numbers can be nothing else, since a line needs three observations.
+    Two rows of numbers can be nothing else, since a line needs three observations. Nor can two
+    under a row that counts 1, 2, 3, 4.
     """
-    rows = [row for row in grid.rows[:_ENOUGH] if sum(map(is_number, row[:_ENOUGH])) > 2]
-    if len(rows) == 3 and [*filter(is_number, rows[0])] == [*map(str, range(1, len(rows[0])))]:
-        # The observations are numbered along the top.
-        rows = rows[1:] if len(rows[0]) > 4 else rows
-    others = [row for row in grid.rows[:_ENOUGH] if sum(map(is_number, row[:_ENOUGH])) == 2]
-    if len(rows) != 2 or others or len(grid.rows) > _ENOUGH:
+    if len(grid.rows) > _ENOUGH:
         return None
-    starts = [next(k for k, cell in enumerate(row) if is_number(cell)) for row in rows]
+    rows = [row for row in grid.rows if sum(map(is_number, row[:_ENOUGH])) > 1]
+    counts = (
+        [found.readings.get(".") for cell in rows[0] if (found := numeral(cell))] if rows else []
+    )
+    is_counted = len(counts) > 3 and counts == [*range(1, len(counts) + 1)]
+    if len(rows) not in (2, 2 + is_counted) or len(counts) < 3:
+        return None
     if grid.separator == " ":
         # A name may have several words.
+        starts = [next(k for k, cell in enumerate(row) if is_number(cell)) for row in rows]
         rows = [[" ".join(row[:k]), *row[k:]] for row, k in zip(rows, starts, strict=True)]
-    if len(rows[0]) != len(rows[1]) or not all(is_word(row[0]) for row in rows):
+    if len({*map(len, rows)}) > 1 or not all(is_word(row[0]) for row in rows[-2:]):
         return None
-    columns = [[*pair] for pair in zip(*rows, strict=True) if any(pair)]
+    columns = [[*column] for column in zip(*rows, strict=True) if any(column)]
     return Grid(grid.name, grid.separator and "\t", [*range(1, len(columns) + 1)], columns)
 
 
