@@ -192,3 +192,14 @@ def test_a_point_is_given_with_its_line_in_the_file(tmp_path):
     rows = [f"{x},{2 * x + (-1) ** x / 3 + 50 * (x == 6)}" for x in range(12)]
     (tmp_path / "lab.csv").write_text("\n".join(["Lab 6", "", "dose,rate", *rows]))
     assert "on line 10)" in command(f"diagnose {tmp_path}/lab.csv").prose
+
+
+def test_a_mistyped_value_does_not_make_a_curve_look_straight():
+    x = [4.2, 5.1, 6.3, 3.8, 7.4, 8.8, 9.5, 5.9, 10.6, 6.9, 12.1, 4.7, 8.1]
+    y = [8.1, 12.4, 17.9, 6.9, 27, 35.2, 45.8, 16, 50.1, 23.3, 72.5, 10.2, 3.12]
+    plain, logged = (
+        tutor.diagnose(tutor.Sample(x, y, transform_y=scale)).to_dict()["checks"]["linearity"]
+        for scale in (None, "ln")
+    )
+    assert "--transform-x ln --transform-y ln" in plain["next"][0]
+    assert logged["verdict"] != "fine" and "--without 13" in logged["next"][0]

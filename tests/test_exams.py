@@ -243,3 +243,12 @@ def test_an_observed_point_lies_near_the_line(tmp_path, point):
     for version in write_exam(tmp_path, text, "--versions 20 --seed 1 --format json")["versions"]:
         residual, s = (part["key"] for part in parts(version))
         assert abs(residual) < (3 if "at" in point else 5) * s
+
+
+def test_a_percentage_stays_under_100_or_the_author_is_told(tmp_path):
+    rows = "".join(f"{k},{min(99, 45 + 2 * k + (7 * k) % 19)}\n" for k in range(25))
+    (tmp_path / "lab.csv").write_text(f"hours,score (%)\n{rows}")
+    text = "[[question]]\ndata = 'lab.csv'\nask = 'individual_upper'\n"
+    exam = write_exam(tmp_path, text, "--versions 20 --seed 1 --format json")
+    assert all(parts(version)[0]["key"] <= 100 for version in exam["versions"])
+    assert "cannot take" in attempt(tmp_path, text + "at = 23", name="edge").prose

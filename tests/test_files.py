@@ -393,7 +393,7 @@ def test_damaged_files_never_crash(read):
     [
         "x 1.5 2.25 3 4.75 6.5\ny 10.2 9.1 12.75 15.5 14.25\n",
         "leaf length 1.5 2.25 3 4.75 6.5\nheight 10.2 9.1 12.75 15.5 14.25\n",
-        "Table 2\nPlant no.;1;2;3;4;5\nL (cm);1,5;2,25;3;4,75;6,5\nHeight;10,2;9,1;12,75;15,5;14,25",
+        "Table 2\nId;1;2;3;4;5\nL (cm);1,5;2,25;3;4,75;6,5\nHeight;10,2;9,1;12,75;15,5;14,25",
         "x,1.5,2.25,7,3,4.75,6.5\ny,10.2,9.1,,12.75,15.5,14.25\n",
     ],
 )
@@ -437,3 +437,14 @@ def test_a_row_that_counts_may_be_a_variable(read):
     with pytest.raises(tutor.InputError, match="not clear"):
         read(content)
     assert values(read(content, x="day", y="treated")) == ([1, 2, 3, 4], [4, 7, 8, 12])
+
+
+@pytest.mark.parametrize(
+    "x", [[0, 2, 4, 6], [0, 2, 4, 6, 8, 10], [6, 4, 2, 0], [1, 2, 3, 6, 9], [0, 0.1, 0.2, 0.3, 0.5]]
+)
+def test_a_standard_that_equals_the_sum_of_those_before_is_no_total(read, x):
+    assert values(read("conc,abs\n" + "".join(f"{v},{0.055 * v:.4f}\n" for v in x)))[0] == x
+
+
+def test_a_spreadsheet_s_own_fit_under_the_table_is_left_out(read):
+    assert values(read(CLEAN + "\nslope,0.54\nIntercept,9\nR²,0.9\n")) == (X, Y)

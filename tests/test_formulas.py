@@ -175,3 +175,9 @@ def test_hints_lead_to_the_next_milestone():
     said = command("prove slope", "sum(e) = 0\nhint\n").prose
     assert "Next is the second normal equation" in said
     assert said.endswith("Stopped with 1 of 3 milestones reached.")
+
+
+def test_the_line_as_it_is_written_at_school():
+    assert tutor.mark_formula("prediction", "y=mx+b").credit
+    assert tutor.mark_formula("intercept", "b = ybar - m*xbar").credit
+    assert "xbar and ybar" in tutor.mark_formula("intercept", "a = y - bx").message

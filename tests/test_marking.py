@@ -354,3 +354,22 @@ def test_the_right_arithmetic_on_a_rounded_figure_is_no_slip(r):
 def test_a_bracket_for_p_in_words_or_with_a_dash(typed, credit):
     mark = tutor.mark(tutor.load("boobies"), "p_r", typed)
     assert mark.is_attempt and mark.credit == credit
+
+
+@pytest.mark.parametrize(("typed", "credit"), [("25.00", True), ("-11", True), ("23.5", False)])
+def test_a_wrong_mean_is_carried_into_a_sum_of_squares(typed, credit):
+    rows = tutor.Sample([1, 2, 4, 7], [3.1, 2.2, 6.5, 5.9])
+    assert tutor.mark(rows, "sxx", typed, given={"mean_x": "4.5"}).credit == credit
+
+
+def test_an_impossible_value_earns_no_follow_through():
+    mark = tutor.mark(LIONS, "r_squared", "1.44", given={"r": "1.2"})
+    assert not mark.credit and "from 0 to 1" in mark.message
+
+
+def test_signs_that_belong_to_the_quantity():
+    assert tutor.mark(LIONS, "t_critical", "±2.042").credit
+    assert tutor.mark(
+        tutor.Summary.parse("sxx=4,sxy=5", "x", "score (%)"), "slope", "1.25 %"
+    ).credit
+    assert "Put the numbers in" in tutor.mark(LIONS, "slope", "sxy/sxx").message

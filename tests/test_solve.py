@@ -433,3 +433,18 @@ def test_a_slope_on_a_log_scale_is_put_as_a_multiple(scales, said):
     x = np.array([1, 2, 3, 5.0])
     sample = tutor.Sample(x, x**3 if scales else 2**x, transform_y="ln", **scales)
     assert said[:-1] in " ".join(repr(tutor.solve(sample, "slope")).split())
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        ("lions --ask individual_lower --at 0.11", "poor model"),
+        ("--summary a=3.2,b=0.85 --ask residual --at 2 --at 5 --observed 6", "1.45 below"),
+        ("--summary df=13,ss_reg=48.2,ss_total=61.5 --ask anova --ask r", "(b) Missing for r"),
+        ("lions --ask p_slope --ask p_null_less --null 12", "β = 12 against β < 12"),
+        ("lions --ask p_slope --alternative less", "on the other side"),
+        ("--summary n=12 --ask r_critical", "= 0.57598"),
+    ],
+)
+def test_what_a_solution_says(options, said):
+    assert said in command(f"solve {options}").prose

@@ -29,6 +29,7 @@ _RESPELLINGS = [
     (r"(Σ|sum)_(\{i(=1)?\}|i\b)(\^\{?n\}?)?", r"\1 "),  # Σ with its limits
     (r"_\{(\w+)\}", r"_\1"),  # S_{xy}
     (r"\|([^|]+)\|", r" abs(\1)"),
+    (r"\bd\^?2 ?Q ?/ ?d ?([ab])\^?2", r"diff(diff(Q, \1), \1)"),
     (r"\bd ?Q ?/ ?d ?([ab])\b", r"diff(Q, \1)"),
     (r"\bd ?/ ?d([ab])\b([^=]+)", r"diff(\2, \1)"),
 ]

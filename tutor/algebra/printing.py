@@ -139,6 +139,12 @@ class Unicode(Ascii):
                 return "√" + self.operand(args[0], ATOM)
             case "sum":
                 return "Σ" + self.operand(args[0], POWER if _is(args[0], "/", "sum") else FACTORS)
+            case "diff" if (
+                isinstance(inner := args[0], Apply)
+                and inner.args[1:] == args[1:]
+                and inner.op == "diff"
+            ):
+                return f"∂²{self.operand(inner.args[0], ATOM)}/∂{self(args[1])}²"
             case "abs" if "|" not in self(args[0]):
                 return f"|{self(args[0])}|"
         return super().call(name, args)

@@ -1,5 +1,6 @@
 """A quiz: questions in order, with hints, reasons and as many tries as it takes."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from importlib import import_module
@@ -165,7 +166,8 @@ class Quiz:
             working = [] if mark.credit else self.question.solution()
             return [*mark.document(), *working, *self._advance()]
         if mark.verdict == "unreadable" and not any(map(str.isdigit, typed)):
-            return [*mark.document(), Paragraph("If you are stuck, type hint.", "quiet")]
+            stuck = re.search(r"(?i)\b(idk|dunno|know|no idea|stuck|not sure)\b", typed)
+            return [*mark.document() * (not stuck), Paragraph("For a nudge, type hint.", "quiet")]
         if not mark.is_attempt or len(self._now.attempts) != 2:
             return mark.document()
         advice: Document = [Paragraph("Try hint, or skip to see the working.", "quiet")]

@@ -93,8 +93,11 @@ def keep(name: str, records: Records, attached: bool, replace: bool) -> None:
     # Written aside first, so that a full disk cannot spoil what is there.
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_suffix(".part")
-    draft.write_bytes(data)
-    draft.replace(path)
+    try:
+        draft.write_bytes(data)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def forget(name: str) -> None:

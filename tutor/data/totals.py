@@ -18,6 +18,8 @@ _SURE = (
 )
 # These may also be a site, a treatment or someone's name.
 _UNSURE = r"s\.?[de]\.?m?|std|var|min(imum)?|max(imum)?|range|count|n|cv|media|(over)?all|x̄|xbar"
+# What a spreadsheet's own fit leaves under the table.
+_UNSURE += r"|slope|(y.)?intercept|r|r\^?[2²]|r.?sq(uared)?|correl(ation)?"
 _TAIL = r"\.?\s*(\(.*\))?\s*[:=]?"
 _STATISTIC = re.compile(rf"({_SURE}|{_UNSURE}){_TAIL}", re.IGNORECASE)
 _SURE_STATISTIC = re.compile(_SURE + _TAIL, re.IGNORECASE)
@@ -118,13 +120,20 @@ def _check_ends(table: Table, indices: list[int], pair: Floats) -> None:
     ends = [(k, pair[:k]) for k in range(max(3, len(pair) - _LAST_ROWS), len(pair))]
     for place, others in [*ends, (0, pair[1:])] if ends else ():
         row, line = pair[place], table.lines[indices[place]]
-        total = _is_sum(row, others)
+        total = _is_sum(row, others) and not _is_in_series(pair, place)
         if total or (place and _is_mean(row, others) and _is_striking(row, others)):
             raise table.fault(
                 line,
                 f"holds the {'totals' if total else 'means'} of the other rows. "
                 "Delete it or, if it is an observation, move it to the second row of numbers.",
             )
+
+
+def _is_in_series(pair: Floats, place: int) -> bool:
+    """In a standard curve, 0 + 2 + 4 is 6, and the readings add up in the same way."""
+    steps = np.diff(pair[: max(place + 1, 4)], axis=0)
+    is_even = (np.isclose(steps, steps[0], rtol=1e-6, atol=0) & (steps != 0)).all(axis=0).any()
+    return bool(is_even or (abs(pair[place + 1 :]) > abs(pair[place])).all(axis=1).any())
 
 
 def _is_striking(row: Floats, others: Floats) -> bool:

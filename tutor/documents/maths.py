@@ -46,7 +46,10 @@ def _broken(sign: str, side: Expr) -> Iterator[tuple[str, Expr]]:
             side = longer
         else:
             yield sign, side
+            # A row that goes on with a negative term takes it away.
             sign, side = "+", term
+            if isinstance(term, Number) and term.value < 0:
+                sign, side = "-", Number(term.value.copy_negate())
     yield sign, side
 
 

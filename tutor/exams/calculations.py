@@ -1,5 +1,6 @@
 """Questions made from `data` and `ask`."""
 
+import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property
@@ -20,7 +21,7 @@ from tutor.exams.spec import Item, one_of
 from tutor.exams.sums import POINT, Sums, has_ties, is_well_within
 from tutor.marking.reach import Reach
 from tutor.stats.analysis import Analysis
-from tutor.stats.asking import questions
+from tutor.stats.asking import TOPICS, questions
 from tutor.stats.floating import Unrounded
 from tutor.stats.graph import needed, whole_graph
 from tutor.stats.graph.ranks import RANKED
@@ -31,8 +32,8 @@ SIMULATED, REAL = 4, 6
 USUAL_ROWS, MOST_ROWS = 8, 40
 # A spec's word for a plot, and the kind of picture. None shows the line, which may be asked for.
 _PLOTS = {"scatter": "points", "residuals": "residuals", "qq": "qq", "histograms": "histograms"}
-# These are values of Y, and so cannot be negative where Y cannot.
-_HEIGHTS = ("intercept", "prediction", "mean_lower", "individual_lower")
+# These are values of Y.
+_HEIGHTS = ("intercept", *TOPICS["intervals"])
 
 
 class Calculation(Setter):
@@ -92,6 +93,11 @@ class Calculation(Setter):
                 yield f"at = {item.at:g} is outside the data, so it asks for an extrapolation."
             elif item.vary and not is_well_within(item.at, span):
                 yield f"at = {item.at:g} is near the edge, so many versions will extrapolate."
+        for name in (name for name, is_possible in self.heights.items() if not is_possible):
+            if name != "intercept":
+                yield f"{name} can be a value that Y cannot take. Choose an X nearer the middle."
+        if item.vary and re.search(rf"(?<![\d.]){self._real['n']}(?![\d.])", item.text):
+            yield f"its text says {self._real['n']}, but each version has a sample of its own size."
         if item.vary and abs(r := self._real["r"]) < WEAKEST:
             yield (
                 f"the real r is {shown(r, 2)}, but simulated samples show a clear trend. "
@@ -207,18 +213,24 @@ class Calculation(Setter):
         return [dict(zip(self.asked, row, strict=True)) for row in zip(*columns, strict=True)]
 
     @cached_property
-    def never_negative(self) -> list[str]:
-        """Unless the real study has it so, as it may an intercept far outside its data."""
+    def possible(self) -> tuple[float, float]:
+        """The values that Y can take, as far as its data and its unit tell."""
         y = self.source.study.y
-        if not self.varies or y.transform or not y.span or y.span[0] < 0:
-            return []
-        real = Analysis(self.source, self.item.at) if self.item.at is not None else None
-        names = [name for name in _HEIGHTS if name in self.asked]
-        return [
-            name
-            for name in names
-            if (self._real["intercept"] if name == "intercept" else real[name] if real else 1) > 0
-        ]
+        if y.transform or not y.span or y.span[0] < 0:
+            return -np.inf, np.inf
+        is_percentage = re.search("(?i)%|percent", f"{y.name} {y.unit}") and y.span[1] <= 100
+        return 0, 100 if is_percentage else np.inf
+
+    @cached_property
+    def heights(self) -> dict[str, bool]:
+        """Each asked value of Y, and whether the real study has it among the possible ones."""
+        (low, high), real = self.possible, self._real
+        is_fixed = self.item.at is not None or not self.varies
+        return {
+            name: not (is_fixed or name == "intercept") or low < float(real[name]) < high
+            for name in _HEIGHTS
+            if name in self.asked
+        }
 
 
 def _printed(name: str, value: float | Decimal, figures: int) -> float:

@@ -15,7 +15,7 @@ MAX_STUDENTS = 20_000
 # For the student, the earlier the better.
 _STUDENT = ("student", "studentname", "name", "fullname", "studentid", "studentnumber", "id")
 # A spreadsheet's errors, such as #VALUE!, are not among these: they hide an answer.
-_NO_ANSWER = re.compile(r"(?i)[-–—−_.]+|n/?a|none|blank|no answer|absent|abs|skipped")
+_NO_ANSWER = re.compile(r"(?i)[-–—−_.?]+|x|idk|n/?a|none|blank|no answer|absent|abs|skipped")
 _VERSION = ("version", "versionnumber", "examversion", "paper")
 
 

@@ -77,6 +77,7 @@ def _feedback(record: Record, script: Script) -> Document:
             "strong",
         ),
     ]
+    blocks += [Paragraph(doubt, "strong") for doubt in script.doubts]
     for each in script.parts:
         part, mark = each.part, each.mark
         score = "to be decided" if each.score is None else f"{each.score} of {marks(part.marks)}"

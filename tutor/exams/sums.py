@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tutor.algebra.figures import shown
+from tutor.algebra.ranks import TESTS
+from tutor.algebra.tree import uses
 from tutor.data.sources import Sample, Source, Summary
 from tutor.data.transforms import TRANSFORMS
 from tutor.documents.model import Document, Paragraph, Plot, Table, paragraphs
@@ -69,16 +71,13 @@ class Sums(Draft):
 
     def fault(self, findings: dict[str, Finding]) -> str:
         setter, span, model = self.setter, self.source.study.x.span, self.setter.source.study.x.span
-        for name in setter.never_negative:
-            if findings[name].value < 0:
-                return f"{name} is negative, which {self.source.study.y.name} cannot be"
-        lowest = (setter.source.study.y.span or (-1,))[0]
-        if (
-            setter.varies
-            and setter.item.observed is None
-            and self.figures.get("observed", 0) < 0 <= lowest
-        ):
-            return f"the observed Y is negative, which {self.source.study.y.name} cannot be"
+        low, high = setter.possible
+        values = {name: findings[name].value for name, is_kept in setter.heights.items() if is_kept}
+        if setter.item.observed is None and "observed" in self.figures:
+            values["the observed Y"] = self.figures["observed"]
+        for name, value in values.items() if setter.varies else ():
+            if not low <= value <= high:
+                return f"{name} has a value that {self.source.study.y.name} cannot take"
         if (at := self.figures.get("at")) is None or not (span and model):
             return ""
         is_outside = is_well_within(at, model) and not span[0] <= at <= span[1]
@@ -123,6 +122,12 @@ class Sums(Draft):
             blocks += _rows(analysis.source)
             blocks += [Paragraph(_UNROUNDED, "quiet")] * bool({*setter.asked} - RANKED)
             blocks += [Paragraph(_TIES, "quiet")] * (setter.is_ranked and has_ties(analysis.source))
+        for name in ("p_spearman", "p_kendall"):
+            if name in setter.asked:
+                is_exact = uses(analysis.plan[name].expr, *TESTS)
+                method = "t with n − 2 df" if name == "p_spearman" else "the normal curve"
+                how = "Use an exact table or R." if is_exact else f"Use {method}, an approximation."
+                blocks.append(Paragraph(f"For {analysis.graph[name].title}: {how}", "quiet"))
         blocks.append(given_figures(analysis, self.figures, 15))
         if "at" in self.figures and study.x.transform:
             blocks.append(Paragraph(f"x₀ is {study.x.name} before it is transformed.", "quiet"))

@@ -14,7 +14,7 @@ from tutor.marking.replies import WRONG_SIGN, slip_mark
 from tutor.marking.verdict import Mark
 from tutor.marking.worlds import SAMPLES, World, read, same
 from tutor.stats import notation
-from tutor.stats.graph import Graph, graph
+from tutor.stats.graph import Graph, graph, needed
 
 # Outside any sum, x, y and ŷ can only mean the chosen point.
 _AT_THE_POINT = {"x": "at", "y": "observed", "yhat": "prediction", "e": "residual"}
@@ -59,6 +59,9 @@ def mark_formula(key: str, answer: str, transform_x: str = "", transform_y: str 
         return slip_mark(formulas, name, fits, reading)
     if all(same(abs(a), abs(b)) for a, b in zip(values, wanted, strict=True)):
         return Mark("wrong", f"{reading}Not yet. The size is right, but it can get the sign wrong.")
+    rests_on = needed(formulas.plan(frozenset(SAMPLES[0])), names(target))
+    if {"at", "observed"} & {*names(typed)} - {*rests_on}:
+        return Mark("wrong", f"{reading}Not yet. For the means, write xbar and ybar.")
     sometimes = " It holds for some data, but not for all." * any(agreement)
     return Mark("wrong", f"{reading}Not yet.{sometimes} Check it against what you meant.")
 
@@ -85,7 +88,10 @@ def _formula(answer: str, target: Expr, scales: tuple[str, str]) -> Expr:
     relation = read(tidy(answer).lstrip("= "), notation.vocabulary(*scales))
     if set(relation.signs) - {"="}:
         raise Unreadable("Give a formula, and not an inequality.")
-    return next((side for side in reversed(relation.sides) if side != target), target)
+    labels = (target, Symbol("y", "y"), Symbol("yhat", "yhat"))
+    return next(
+        (side for side in reversed(relation.sides) if side not in labels), relation.sides[-1]
+    )
 
 
 def _at_the_point(expr: Expr, formulas: Graph) -> Expr:

@@ -1,5 +1,6 @@
 """The verdict on a numeric answer."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -50,6 +51,8 @@ class Marker:
         quantity = self.analysis.graph[name]
         has_unit = quantity.unit != (0, 0) or quantity.undoes
         typed = with_signs(typed) if name.startswith("p_") else typed
+        # A critical value is often quoted with both signs.
+        typed = re.sub(r"±|\+/?-", "", typed) if name.endswith(("_critical", "_sided")) else typed
         answer = read_answer(typed, unit_of(quantity, self.analysis.study) if has_unit else None)
         if isinstance(answer, Bracket) and not name.startswith("p_"):
             raise Unreadable("Only a p-value can be given with < or >. Give a number.")
@@ -68,7 +71,8 @@ class Marker:
         try:
             answer = self.read(name, typed)
         except Unreadable as error:
-            return Mark("unreadable", str(error))
+            is_formula = any(map(self.analysis.graph.vocabulary.find, re.findall(r"\w{3,}", typed)))
+            return Mark("unreadable", str(error) + "\nPut the numbers in." * is_formula)
         with precisely():
             earlier = self.carried_forward({k: v for k, v in (given or {}).items() if k != name})
             if isinstance(answer, Bracket):
@@ -147,7 +151,9 @@ class Marker:
         if honest:
             return self._correct(name) if by_four else self._rounded_early(name)
         followed = self._following(name, earlier)
-        if detour := followed_through(reach, followed, answer):
+        if not self._impossible(name, answer) and (
+            detour := followed_through(reach, followed, answer)
+        ):
             vague = answer.figures < 2 and detour.value != float(answer.value)
             return MORE_DIGITS if vague else self._carried(name, detour, earlier)
         slips = worth_naming([*fitting(reach, reach.slips, answer)], name, answer)
@@ -244,6 +250,13 @@ class Marker:
             f"With that put right, it is {self._exactly(name)}.",
         )
 
+    def _impossible(self, name: str, answer: Answer) -> str:
+        """Such a value earns nothing, even if it follows from an earlier mistake."""
+        bounds = self.analysis.graph[name].bounds
+        if not bounds or bounds[0] <= answer.value <= bounds[1]:
+            return ""
+        return "This quantity always lies from {} to {}.".format(*map(shown, bounds))
+
     def _miss(
         self,
         name: str,
@@ -255,10 +268,9 @@ class Marker:
         upstream = [(each.slip, each.at) for each in detours if each.slip and each.at != name]
         if fits := [*own, *((slip, name) for slip in general), *upstream]:
             return slip_mark(self.analysis.graph, name, fits)
-        exact, bounds = self.analysis[name], self.analysis.graph[name].bounds
-        if answer and bounds and not bounds[0] <= answer.value <= bounds[1]:
-            low, high = map(shown, bounds)
-            return Mark("wrong", f"Not yet. This quantity always lies from {low} to {high}.")
+        if answer and (reason := self._impossible(name, answer)):
+            return Mark("wrong", f"Not yet. {reason}")
+        exact = self.analysis[name]
         if answer and abs(answer.value - exact) < abs(exact) / 50:
             return Mark("wrong", "Not yet, but close. Check each figure, and carry at least four.")
         return Mark("wrong", "Not yet. Check the formula, and then each figure that went in.")

@@ -139,6 +139,8 @@ class Reach:
             dict(earlier),
             *({name: value} for name, value in earlier.items() if len(earlier) > 1),
         ]
+        if not self.routes:
+            return [*self._sums_about(earlier)] if "x" in self.analysis.given else []
         found: dict[str, Detour] = {}
         values = [{name: float(answer.value) for name, answer in each.items()} for each in sets]
         for index, method, value in self._each(self._outcomes(values, {})):
@@ -149,6 +151,14 @@ class Reach:
                 found[figure] = Detour(value, method, carried=carried)
         return list(found.values())
 
+    def _sums_about(self, earlier: Mapping[str, Answer]) -> Iterator[Detour]:
+        """A sum over the rows is a starting figure, but it can rest on the student's own means."""
+        for index, formula in enumerate(self.analysis.graph.textbook(self.target)):
+            if carried := {name: earlier[name] for name in formula.inputs if name in earlier}:
+                changes = {name: np.array([float(each.value)]) for name, each in carried.items()}
+                (value,) = Crowd(self.analysis, {}, 1, changes=changes).result(formula.expr)
+                yield Detour(value, {self.target: index}, carried=carried)
+
     def landings(self, detour: Detour) -> dict[int, Landings]:
         """Where a detour leads, for students who round as well."""
         figures = np.repeat([3, 4], SMALL_CROWD // 2)
@@ -157,7 +167,10 @@ class Reach:
         }
         if detour.slip:
             changes[detour.at] = self._slipped(detour.at, detour.slip, figures)
-        crowd = Crowd(self.analysis, self.routes, SMALL_CROWD, figures, detour.method, changes)
+        routes = self.routes
+        if detour.carried and not routes:
+            routes = {self.target: self.analysis.graph.textbook(self.target)}
+        crowd = Crowd(self.analysis, routes, SMALL_CROWD, figures, detour.method, changes)
         return by_figures(detour.value, np.broadcast_to(crowd[self.target], SMALL_CROWD), figures)
 
     def by_any_route(self, detour: Detour) -> Landings:

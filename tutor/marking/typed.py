@@ -102,6 +102,8 @@ def read_answer(typed: str, unit: str | None = None) -> Answer | Bracket:
     )
     text = _without_unit(text, unit)
     text, percent = re.subn(r"(?i) ?(%|per ?cent)$", "", text)
+    if percent and unit and "%" in unit:
+        percent = 0
     if percent and unit is not None:
         raise Unreadable("This quantity is no percentage. Give it as a plain number.")
     expr = _expression(text)

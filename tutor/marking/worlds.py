@@ -94,6 +94,9 @@ _STEP = Number(Decimal("1e-12"))
 def read(typed: str, vocabulary: Vocabulary | None = None) -> Relation:
     """A student's line, in the tutor's notation or the forms that R and other courses use."""
     text = tidy(typed)
+    if re.search(r"\bm ?\*? ?x", text):
+        # In y = mx + b, b is the intercept.
+        text = re.sub(r"\bm ?\*? ?(?=x)", "slope*", re.sub(r"\b[bc]\b", "a", text))
     for pattern, replacement in _RESPELLINGS:
         text = re.sub(pattern, replacement, text, flags=re.IGNORECASE)
     relation = parse_relation(text, vocabulary or notation.vocabulary())

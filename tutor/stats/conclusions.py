@@ -12,6 +12,7 @@ from tutor.stats.analysis import Analysis
 from tutor.stats.decisions import RANK_NAMES, decisions
 from tutor.stats.wording import percent, singular, term, unit_of
 
+_LOW = ("prediction", "mean_lower", "individual_lower")
 _LOGS = ("ln", "log10", "log2")
 
 
@@ -124,7 +125,11 @@ class Conclusions:
         sentences = []
         if self._asks("r"):
             r = self.analysis["r"]
-            trend = f"the line of {y} against {x} slopes {'up' if r > 0 else 'down'}"
+            strength = "strong" if abs(r) >= 0.7 else "moderate" if abs(r) >= 0.4 else "weak"
+            trend = (
+                f"the line of {y} against {x} slopes {'up' if r > 0 else 'down'}, and by a common "
+                f"rule of thumb the correlation is {strength}"
+            )
             if abs(r) == 1:
                 trend = "every point lies exactly on the line"
             elif abs(r) < Decimal("0.1"):
@@ -211,6 +216,12 @@ class Conclusions:
                 lead = "; on the original scale" + ", for the median," * (name == "mean")
                 original = f"{lead} it {self._span(name, '_original')}" if back else ""
                 sentences.append(f"The {self._level} {subject} {self._span(name)}{original}.")
+        lowest = [self.analysis[name] for name in _LOW if name in self.worked]
+        if not study.y.transform and study.y.span and min(lowest, default=0) < 0 <= study.y.span[0]:
+            sentences.append(
+                f"No observed {study.y.name} is below 0. If none can be, the line with its normal "
+                "scatter is a poor model at this X."
+            )
         if "residual" in self.worked:
             residual = self.analysis["residual"]
             size = f"{shown(abs(residual), self.digits)} {study.y.fitted_unit}".strip()

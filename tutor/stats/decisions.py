@@ -56,7 +56,8 @@ def decisions(
             _SIDES[test.side],
         )
         against = f" against {test.parameter} {sign} {null}" * bool(test.null or test.side)
-        decision = _decision(analysis, p, f"{_SUBJECTS[test.estimate]} {words} {null}")
+        cause = _CAUSE[analysis.study.design] * (not test.null and test.estimate != "intercept")
+        decision = _decision(analysis, p, f"{_SUBJECTS[test.estimate]} {words} {null}", cause)
         yield f"{result(p, test, f'{test.parameter} = {null}{against}')}\n{decision}"
 
 
@@ -66,7 +67,8 @@ def _of_ranks(analysis: Analysis, p: str, test: Test, digits: int) -> str:
     claim = f"a tendency for {y} to {'rise' if rises else 'fall'} as {x} rises"
     kind = f"{'one' if test.side else 'two'}-sided"
     result = f"{RANK_NAMES[test.estimate]} = {shown(estimate, digits)}"
-    text = f"{result}: {kind} p {p_value(analysis[p], digits)}. {_decision(analysis, p, claim)}"
+    decision = _decision(analysis, p, claim, _CAUSE[analysis.study.design])
+    text = f"{result}: {kind} p {p_value(analysis[p], digits)}. {decision}"
     if test.statistic in analysis.plan[p].inputs and analysis["n"] < 20:
         text += " This p is an approximation, and is rough for so small a sample."
     return text + " Without ties, sum_d2 gives R's p." * (test.estimate in analysis.given)
@@ -77,6 +79,9 @@ def _decision(analysis: Analysis, p: str, claim: str, remark: str = "") -> str:
     if analysis[p] <= analysis.alpha:
         evidence = f"if the assumptions hold, there is evidence of {claim}"
         return f"{lead}, reject the null hypothesis: {evidence}. {remark}".strip()
+    test = analysis.graph[p].test
+    if test and test.side and analysis[p] >= 1 - analysis.alpha:
+        return f"{lead}, do not reject the null hypothesis: the estimate lies on the other side."
     return (
         f"{lead}, do not reject the null hypothesis: the data are not enough to show {claim}. "
         "That does not show the null hypothesis to be true."

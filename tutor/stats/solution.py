@@ -141,8 +141,6 @@ def worked(
             f"--digits must be a whole number from 1 to {MAX_DIGITS}, and not {digits}."
         )
     missing = {name: lacking(analysis.values, name) for name in asked if name not in analysis}
-    if missing and len(missing) == len(asked):
-        raise InputError(" ".join(["Nothing can be worked out.", *unanswerable(analysis, missing)]))
     # A prediction or limit on a transformed scale is followed by the same on the original.
     wanted = [each for name in asked for each in (name, f"{name}_original") if each in analysis]
     if undefined := {name: why for name in wanted if (why := analysis.why_undefined(name))}:

@@ -6,7 +6,7 @@ from string import ascii_lowercase
 from typing import Any
 
 from tutor.algebra.figures import shown
-from tutor.data.sources import Source
+from tutor.data.sources import Sample, Source
 from tutor.documents.model import Block, Document, Heading, Paragraph, Plot, Table
 from tutor.errors import InputError
 from tutor.stats.analysis import Analysis
@@ -14,11 +14,16 @@ from tutor.stats.asking import questions, usual, with_tests
 from tutor.stats.conclusions import Conclusions
 from tutor.stats.graph import needed
 from tutor.stats.pictures import with_equation
-from tutor.stats.solution import Solution, worked
+from tutor.stats.solution import Solution, unanswerable, worked
 from tutor.stats.tables import residual_table
 from tutor.stats.wording import AGREED, opening
 
 MOST_POINTS = 20
+_RESTS_ON_THE_MODEL = {"t_slope", "t_intercept", "t_null", "t_r", "t_critical", "p_f", "se_z"}
+_ASSUMPTIONS = (
+    "The assumptions: independent observations, a straight-line relation, and normal scatter of "
+    "equal variance about the line."
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -63,6 +68,12 @@ class Handout(Solution):
             number += len(each.steps)
         if self.table:
             yield from (Heading("Fitted values and residuals", 2), self.table)
+        if _RESTS_ON_THE_MODEL & {*self.names}:
+            check = " All but independence can be checked with tutor diagnose." * isinstance(
+                self.analysis.source, Sample
+            )
+            both = " Fisher's z also needs both variables to be normal." * ("se_z" in self.names)
+            yield Paragraph(f"{_ASSUMPTIONS}{both}{check}", "quiet")
         is_used = "observed" in self.names or self.missing or self.undefined or self.plots
         if "observed" in self.analysis and not is_used:
             advice = "To use it, ask for residual, or for inverse to estimate its X."
@@ -104,6 +115,10 @@ def solve(
         analysis, lists or [usual(analysis, first is not None, alternative)], alternative
     )
     whole = worked(analysis, [*dict.fromkeys(name for each in lists for name in each)], digits)
+    if not whole.asked:
+        raise InputError(
+            " ".join(["Nothing can be worked out.", *unanswerable(analysis, whole.missing)])
+        )
     return Handout(
         **vars(whole),
         title=title,
@@ -118,7 +133,7 @@ def solve(
 def _at(whole: Solution, at: object) -> Solution:
     """The predictions again at another X, with only the steps that depend on it."""
     first = whole.analysis
-    analysis = Analysis(first.source, at, level=first["level"])
+    analysis = Analysis(first.source, at, first.given.get("observed"), first["level"])
 
     def moves(name: str) -> bool:
         return name in analysis and "at" in needed(analysis.plan, [name])

@@ -52,6 +52,8 @@ def unit_of(quantity: Quantity, study: Study) -> str:
     parts = [(unit, power) for unit, power in zip((x, y), quantity.unit, strict=True) if power]
     if not all(unit for unit, _ in parts):
         return ""
+    if len(parts) == 2 and x == y:
+        return _squared(x)
     return "·".join(unit if power == 1 else _squared(unit) for unit, power in parts)
 
 

@@ -89,7 +89,8 @@ def work(analysis: Analysis, formula: Formula, digits: int = 5, most: int | None
             with suppress(Undefined):
                 lines = tuple(islice(_reductions(put_in(write), write), most))
                 if all(significant(evaluate(line), figures) == result for line in lines):
-                    return step(lines)
+                    # The minus of −t is a step that changes nothing on the page.
+                    return step(tuple({as_calculator(line): line for line in lines}.values()))
     return step(())
 
 

@@ -1,6 +1,6 @@
 """What each check means for these data, and what to try next."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -98,6 +98,8 @@ class Readings:
                 "So it may be a real curve at that end, or only an odd observation.",
                 (*advice.transform, advice.without(signs.suspects)),
             )
+        if signs.outliers and signs.rest.curve == "clear":
+            return replace(self._hidden_curve("The relation may bend."), verdict="doubtful")
         if signs.curve == "slight":
             return Reading(
                 "fine",
@@ -166,12 +168,12 @@ class Readings:
         )
 
     def _blamed(self, fault: str) -> Reading:
-        points = numbered(self._signs.outliers)
+        rows = self._signs.suspects
         return Reading(
             "doubtful",
-            f"{fault} only because of {_briefly(self._signs.outliers)}",
-            f"The residuals look {fault} only because of {points}: the rest pass this check.",
-            (self._advice.without(self._signs.outliers),),
+            f"{fault} only because of {_briefly(rows)}",
+            f"The residuals look {fault} only because of {numbered(rows)}: the rest pass.",
+            (self._advice.without(rows),),
         )
 
     def normality(self) -> Reading:

@@ -206,7 +206,7 @@ class Signs:
     @property
     def shape_rests_on_outliers(self) -> bool:
         """Not if the rest lean the same way, so that the outliers may just end that tail."""
-        if not self.outliers or self.rest.non_normal != "none":
+        if not self.suspects or self.rest.non_normal != "none":
             return False
         is_gross = self.rest.exact or self._influence[1].max() > GROSS
         return bool(is_gross or self.rest.skewness * np.sign(self.skewness) <= SKEWED)
@@ -215,7 +215,7 @@ class Signs:
     def troubles(self) -> int:
         """For ranking transforms: a curve counts for most, and the residuals' shape for least."""
         return (
-            4 * (self.curve == "clear")
+            4 * ("clear" in (self.curve, self.rest.curve if self.outliers else ""))
             + 2 * (self.fan == "clear")
             + 2 * (bool(self.outliers) or self.cooks_distance > LARGE)
             + (self.non_normal == "clear")
