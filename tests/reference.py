@@ -65,7 +65,7 @@ def page():
         "## Quantities",
         "`--ask` takes these names or their symbols, and `n`. Transforms are shown for ln.",
         table(["name", "what it is", "formula"], quantities),
-        "These words stand for several. `all` leaves out only `r_critical` and `inverse`.",
+        "These words stand for several. `all` leaves out only `inverse` and the critical r and F.",
         table(["word", "quantities"], topics),
     ]
     return "\n\n".join(parts) + "\n"

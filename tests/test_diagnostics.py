@@ -203,3 +203,9 @@ def test_a_mistyped_value_does_not_make_a_curve_look_straight():
     )
     assert "--transform-x ln --transform-y ln" in plain["next"][0]
     assert logged["verdict"] != "fine" and "--without 13" in logged["next"][0]
+
+
+def test_no_transform_is_offered_that_bends_a_standard_curve_further():
+    x, y = [0, 100, 200, 400, 600, 800, 1000], [0.002, 0.118, 0.231, 0.438, 0.655, 0.842, 1.021]
+    check = tutor.diagnose(tutor.Sample(x, y)).to_dict()["checks"]["linearity"]
+    assert "fair approximation" in check["reading"] and "transform" not in str(check["next"])

@@ -143,7 +143,7 @@ def test_a_faulty_spec_is_reported_and_nothing_is_written(tmp_path, text, said):
     outcome = attempt(tmp_path, text, "--versions 20 --format json")
     assert outcome.status == 2 and said in outcome.err
     assert not (tmp_path / "out").exists()
-    (message,) = check(tmp_path / "spec.toml")
+    (message,) = check(tmp_path / "spec.toml", [])
     assert said in message and "spec.toml" in message
 
 

@@ -1,7 +1,9 @@
 """From a sheet of responses to a gradebook, feedback and a report."""
 
 import csv
+import itertools
 import json
+import math
 import re
 import shutil
 from random import Random
@@ -237,3 +239,31 @@ def test_a_wrong_df_costs_one_mark_wherever_it_is_asked(tmp_path):
         tmp_path / "out", tmp_path, [["student", "version", "1a", "1b"], ["a", 1, 2.365, 7]]
     )
     assert (book[0]["1a"], book[0]["1b"]) == ("1", "0")
+
+
+def test_a_percentage_that_a_spreadsheet_made_a_fraction_is_listed(tmp_path):
+    rows = "".join(f"{k},{30 + 2 * k + (7 * k) % 19}\n" for k in range(20))
+    (tmp_path / "lab.csv").write_text(f"hours,score (%)\n{rows}")
+    text = "[[question]]\ndata = 'lab.csv'\nask = 'prediction'"
+    (version,) = write_exam(tmp_path, text, "--seed 1 --format json")["versions"]
+    key = parts(version)[0]["key"]
+    rows = [["student", "version", "1"], ["a", 1, f"{key / 100:.4f}"], ["b", 1, f"{key:.2f}%"]]
+    assert [row["total"] for row in graded(tmp_path / "out", tmp_path, rows)[0]] == ["", "1"]
+
+
+def test_a_chosen_number_is_followed_through_and_is_not_the_nearest_to_the_mean(tmp_path):
+    text = "[[question]]\ndata = 'cats'\ntransform_y = 'ln'\nstyle = 'choice'\n"
+    exam = write_exam(
+        tmp_path,
+        text + "ask = ['prediction', 'prediction_original']",
+        "--versions 40 --seed 1 --format json",
+    )
+    rows, nearest = [["student", "version", "1a", "1b"]], 0
+    for version in exam["versions"]:
+        (first, second), mean = parts(version), version["questions"][0]["given"]["mean_y"]
+        nearest += first["key"] == min(first["options"], key=lambda each: abs(each - mean))
+        for a, b in itertools.product(first["options"], second["options"]):
+            if a != first["key"] and b == pytest.approx(math.exp(a), rel=1e-3):
+                rows.append([len(rows), version["version"], a, b])
+    book, _ = graded(tmp_path / "out", tmp_path, rows)
+    assert {(row["1a"], row["1b"]) for row in book} == {("0", "1")} and nearest < 22

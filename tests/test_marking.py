@@ -373,3 +373,18 @@ def test_signs_that_belong_to_the_quantity():
         tutor.Summary.parse("sxx=4,sxy=5", "x", "score (%)"), "slope", "1.25 %"
     ).credit
     assert "Put the numbers in" in tutor.mark(LIONS, "slope", "sxy/sxx").message
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "verdict"),
+    [
+        ("prediction", "0.88+10.65*0.5", "rounded_early"),
+        ("intercept", "4.3 - 11*0.32", "more_digits"),
+        ("intercept", "4.3 + 11*0.32", "slip|wrong"),
+        ("se_r", "sqrt((1 - 0.79^2)/31)", "slip"),
+    ],
+)
+def test_working_is_recognised_however_its_figures_are_rounded(name, typed, verdict):
+    line = tutor.Summary(slope=10.64712, intercept=0.8790062)
+    source = line if name == "prediction" else LIONS
+    assert tutor.mark(source, name, typed, at=0.5).verdict in verdict.split("|")

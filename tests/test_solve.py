@@ -439,12 +439,27 @@ def test_a_slope_on_a_log_scale_is_put_as_a_multiple(scales, said):
     ("options", "said"),
     [
         ("lions --ask individual_lower --at 0.11", "poor model"),
-        ("--summary a=3.2,b=0.85 --ask residual --at 2 --at 5 --observed 6", "1.45 below"),
+        (
+            "--summary a=3.2,b=0.85 --ask residual --at 2 --at 5 --observed 6 --observed 7",
+            "0.45 below",
+        ),
         ("--summary df=13,ss_reg=48.2,ss_total=61.5 --ask anova --ask r", "(b) Missing for r"),
         ("lions --ask p_slope --ask p_null_less --null 12", "β = 12 against β < 12"),
         ("lions --ask p_slope --alternative less", "on the other side"),
         ("--summary n=12 --ask r_critical", "= 0.57598"),
+        ("--summary n=24 --ask r_critical --alpha 0.01", "= 0.51510"),
+        ("--summary n=24 --ask r_critical --alternative less", "= 0.34378"),
+        ("--summary n=12 --ask f_critical --alternative less", "= 4.9646"),
+        ("--summary n=10,sum_d2=60 --ask p_spearman", "rise or fall"),
+        ("crickets --ask inverse --observed 50 --observed 70", "Again, where song rate = 70"),
     ],
 )
 def test_what_a_solution_says(options, said):
     assert said in command(f"solve {options}").prose
+
+
+def test_nothing_is_answered_that_was_not_asked():
+    assert command("solve lions --ask p_rho_greater --null-rho 0.1").prose.count("Test of") == 1
+    said = command("solve lions --ask prediction,residual --at 0.2 --at 0.5 --observed 4").prose
+    assert (said.count("the predicted age is"), said.count("The observed age lies")) == (2, 1)
+    assert "slope_lower, slope_upper?" in command("solve lions --ask ci_slope").err

@@ -25,6 +25,8 @@ def reminder(slip: str, quantity: str = "") -> str:
     if known := misconceptions().get(slip):
         return f"“{known.claim}” Not so. {known.reply}"
     replies = slips().get(slip, {"": slip})
+    if "" in replies and quantity in whole_graph().quantities:
+        replies = {quantity: replies[""]}
     quantity = quantity if quantity in replies else next(iter(replies))
     title = (whole_graph().quantities.get(quantity) or graph()["n"]).title
     return f"For {title} you were told: “{replies[quantity]}”" if quantity else replies[quantity]

@@ -105,6 +105,9 @@ def lesson_list(learner: Learner) -> Listing:
 def problem_list(library: Library) -> Listing:
     skills = library.skills
     entries = {
-        name: skills[skill].title for skill in skills for name in library.problems_for(skill)
+        name: skills[skill].title + " *" * any(p.formula for p in library.problems[name].parts)
+        for skill in skills
+        for name in library.problems_for(skill)
     }
-    return Listing(("problem", "skill"), entries, "Try: tutor practise line-by-hand --seed 1")
+    advice = "* asks for a formula, so is not for exams.\nTry: tutor practise line-by-hand --seed 1"
+    return Listing(("problem", "skill"), entries, advice)

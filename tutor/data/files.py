@@ -32,7 +32,12 @@ def read_records(table: Table, x: str | None, y: str | None, every: bool = False
     if len(replicates := _replicates(table, y)) > 1:
         group = table.groups.get(find_column(table.variables, replicates[0], table.name))
         return _stacked([read_records(table, x, each) for each in replicates], group)
-    pair = choose(table.variables, measurements(table), x, y, table.name)
+    try:
+        pair = choose(table.variables, measurements(table), x, y, table.name)
+    except InputError as error:
+        headings = dict.fromkeys(f'--y "{each.name}"' for each in table.groups.values())
+        together = f" For all the replicates, give {' or '.join(headings)}." * bool(headings)
+        raise InputError(f"{error}{together}") from None
     columns = [read_column(table, k) for k in pair]
     summaries = summary_rows(table, np.column_stack([column.values for column in columns]))
     for k in measurements(table) if every else ():
@@ -90,5 +95,7 @@ def _stacked(replicates: list[Records], group: Variable | None) -> Records:
         f"Each value in {', '.join(names)} counts as a row. That suits separate individuals. "
         "For repeat readings of the same one, use their mean."
     )
+    if np.isnan(pair[1].values).any():
+        remark += " A missing one leaves out only itself, and not the rest of its line."
     lines = [line for each in replicates for line in each.lines]
     return Records(first.origin, pair, lines, first.left_out, [*first.remarks, remark])

@@ -39,8 +39,8 @@ def find_table(grid: Grid) -> Table:
         table.identifiers = [k for k in table.numeric if _IDENTIFIER.fullmatch(header.names[k])]
     else:
         table.remarks.append("No line names the columns.")
-    if header.top:
-        start, end = grid.lines[0], grid.lines[header.top - 1]
+    if above := header.top - bool(table.groups):
+        start, end = grid.lines[0], grid.lines[above - 1]
         which = f"lines {start} to {end}" if end > start else f"line {end}"
         table.remarks.append(f"The text above the table ({which}) was skipped.")
     _take_observations(grid, table, header, labelled=is_comment(grid.rows[first]))

@@ -142,5 +142,5 @@ def find_column(
                 )
     if by_place and word in map(str, range(1, len(variables) + 1)):
         return int(word) - 1
-    close = nearest(word, [variable.name for variable in variables])
+    close = nearest(word, [variable.name for variable in variables], 0.5)
     raise InputError(f"{origin} has no column called {word}.{close} It has {_offer(variables)}.")

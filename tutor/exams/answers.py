@@ -1,11 +1,10 @@
 """The verdicts on each answer of a pile of scripts."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
-from functools import partial
 
 from tutor.course.prose import is_true
 from tutor.data.sources import Sample, Summary
@@ -15,12 +14,13 @@ from tutor.exams.markers import markers_for
 from tutor.exams.record import LETTERS, Part, Question, Version
 from tutor.exams.slips import after_the_exam
 from tutor.marking.numbers import Marker
-from tutor.marking.replies import BARE_PERCENT, MORE_DIGITS
+from tutor.marking.replies import BARE_PERCENT, EARLY, MORE_DIGITS
 from tutor.marking.typed import Answer, read_answer
 from tutor.marking.verdict import Mark
 from tutor.stats.analysis import Analysis
 from tutor.stats.graph import needed
 from tutor.stats.values import Values
+from tutor.stats.wording import unit_of
 
 BLANK = Mark("wrong", "No answer was given.")
 
@@ -38,7 +38,8 @@ def mark_pile(pile: Sequence[tuple[Version, dict[str, str]]]) -> list[list[Mark]
 
 
 def _is_worked(question: Question) -> bool:
-    return any(part.accept and not part.read for part in question.parts)
+    chosen = sum(bool(part.options and part.quantity) for part in question.parts)
+    return chosen > 1 or any(part.accept and not part.read for part in question.parts)
 
 
 def _analysis(question: Question) -> Analysis:
@@ -53,25 +54,41 @@ def _analysis(question: Question) -> Analysis:
 def _marks(question: Question, marker: Marker | None, answers: dict[str, str]) -> list[Mark]:
     marks: list[Mark] = []
     earlier: dict[str, str] = {}
+    numbers = {each.quantity: answers[each.label] for each in question.parts if each.accept}
     for part in question.parts:
         typed = answers[part.label]
         if not typed:
             mark = BLANK
         elif part.options:
-            mark = _choice(part, typed, partial(_follows, marker, earlier))
+            mark = _choice(part, typed, marker, earlier)
         elif part.read or not marker:
             mark = _reading(part, typed)
         else:
             # A later part may ask for what this one rests on, as for the df after t.
-            own = {each.quantity: answers[each.label] for each in question.parts if each.accept}
             steps = needed(marker.analysis.plan, [part.quantity])
-            mark = marker.mark(
-                part.quantity, typed, {k: own[k] for k in steps if own.get(k)} | earlier
+            mark = _worked(
+                part, typed, marker, {k: numbers[k] for k in steps if numbers.get(k)} | earlier
             )
-            mark = replace(mark, message=after_the_exam(mark.message))
+            if not all(each.credit for each in marks):
+                # An earlier mistake may be why it is off.
+                mark = replace(mark, message=mark.message.removesuffix(EARLY))
             earlier[part.quantity] = typed
         marks.append(mark)
     return marks
+
+
+def _worked(part: Part, typed: str, marker: Marker, earlier: dict[str, str]) -> Mark:
+    mark, analysis = marker.mark(part.quantity, typed, earlier), marker.analysis
+    in_percent = not mark.credit and "%" in unit_of(analysis.graph[part.quantity], analysis.study)
+    with suppress(Unreadable):
+        if (
+            in_percent
+            and marker.mark(part.quantity, f"{one_number(typed).value.scaleb(2):f}", earlier).credit
+        ):
+            return Mark(
+                "unreadable", "A spreadsheet may have stored a percentage as this fraction."
+            )
+    return replace(mark, message=after_the_exam(mark.message))
 
 
 def one_number(typed: str) -> Answer:
@@ -91,8 +108,8 @@ def _follows(marker: Marker | None, earlier: dict[str, str], condition: str) -> 
     return False
 
 
-def _choice(part: Part, typed: str, follows: Callable[[str], bool]) -> Mark:
-    """By its letter, or written out."""
+def _choice(part: Part, typed: str, marker: Marker | None, earlier: dict[str, str]) -> Mark:
+    """By its letter, or written out. A number that is chosen joins the `earlier` answers."""
     letters = LETTERS[: len(part.options)]
     places = [i for i, option in enumerate(part.options) if str(option).lower() == typed.lower()]
     if letter := re.fullmatch(rf"(?i)\(?([{letters}])[.)]?", typed):
@@ -105,12 +122,20 @@ def _choice(part: Part, typed: str, follows: Callable[[str], bool]) -> Mark:
             places = [place for place, gap in enumerate(gaps) if gap <= slack]
     if len(places) != 1:
         return Mark("unreadable", f"That is not one of the options, {letters[0]} to {letters[-1]}.")
-    if part.options[place := places[0]] == part.key:
+    before, chosen = dict(earlier), part.options[place := places[0]]
+    if part.quantity:
+        earlier[part.quantity] = str(chosen)
+    if chosen == part.key:
         return Mark("correct", "Correct.")
     reply, slip, condition = (
         "".join(each[place : place + 1]) for each in (part.replies, part.slips, part.conditions)
     )
-    if condition and follows(condition):
+    carried = (
+        marker and before and part.quantity and marker.mark(part.quantity, str(chosen), before)
+    )
+    if (carried and carried.verdict == "follow_through") or (
+        condition and _follows(marker, before, condition)
+    ):
         return Mark("follow_through", "That follows from your own figures, so it earns its mark.")
     return Mark("slip", reply, (slip,)) if slip else Mark("wrong", reply)
 

@@ -5,10 +5,11 @@ from collections.abc import Collection
 from decimal import Decimal
 from random import Random
 
-from tutor.algebra.figures import significant, written
+from tutor.algebra.figures import digits_for, significant, written
 from tutor.course.option import Option
 from tutor.exams.audit import Finding
 from tutor.exams.slips import Known, known_slips
+from tutor.stats.asking import TOPICS
 
 COUNT = 4
 # Options differ by at least this share, so that no rounding leads from one to another.
@@ -16,7 +17,7 @@ _APART = 0.04
 
 
 def options_for(
-    finding: Finding, rank: Random, random: Random, secrets: Collection[float]
+    finding: Finding, rank: Random, random: Random, secrets: Collection[float], mean_y: float | None
 ) -> tuple[Option, ...] | None:
     """In rising order, with the key's place drawn first. None may be one of the `secrets`."""
     name, value = finding.audit.target, finding.value
@@ -24,7 +25,15 @@ def options_for(
         finding.audit.is_count,
         bool(finding.audit.reach.analysis.graph[name].bounds),
     )
-    apart = 0.5 / max(value, 1) if is_count else max(_APART, 3 * finding.three / abs(value))
+    # An option a hundred times the others would fool nobody.
+    slips = [slip for slip in known_slips(finding) if 0.1 < slip.value / value < 10]
+    share = _APART
+    if mean_y is not None and name in TOPICS["intervals"]:
+        # The key would stand out as the option nearest to ȳ, unless those on that side are nearer.
+        offset = value - mean_y
+        share = min(share, max(0.003, abs(offset / value) / 8))
+        slips = [slip for slip in slips if (slip.value - mean_y) * offset > -(offset**2)]
+    apart = 0.5 / max(value, 1) if is_count else max(share, 3 * finding.three / abs(value))
     chosen: dict[float, Known | None] = {value: None}
 
     def fits(other: float, side: int) -> bool:
@@ -45,13 +54,11 @@ def options_for(
         factor = math.exp(random.uniform(2, 12) * min(apart, 0.15) * math.copysign(1, side * value))
         return start * factor / (1 + abs(start) * (factor - 1) * is_share)
 
-    slips = known_slips(finding)
     below = rank.randrange(COUNT)
     for side, count in ((-1, below), (1, COUNT - 1 - below)):
         wanted, last = len(chosen) + count, value
         for slip in slips:
-            # An option a hundred times the others would fool nobody.
-            if len(chosen) < wanted and fits(slip.value, side) and 0.1 < slip.value / value < 10:
+            if len(chosen) < wanted and fits(slip.value, side):
                 chosen[slip.value] = slip
         for _ in range(30):
             if len(chosen) < wanted and fits(last := step(last, side), side):
@@ -61,7 +68,7 @@ def options_for(
 
     def option(figure: float, slip: Known | None) -> Option:
         exact = Decimal(f"{figure:.12e}")
-        text = str(round(exact)) if is_count else written(significant(exact, 4))
+        text = str(round(exact)) if is_count else written(significant(exact, digits_for(exact, 4)))
         reply = slip.reply if slip else "Check the formula and each figure." * (figure != value)
         return Option(
             text.replace("-", "−", figure < 0), reply, figure == value, slip.name if slip else ""

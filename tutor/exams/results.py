@@ -147,12 +147,14 @@ def _parts(columns: list[list[Marked]]) -> Iterator[Block]:
 
 
 def _slips(answers: list[Marked]) -> Iterator[Block]:
-    """An answer counts once, however many slips would give it."""
-    slipped = (each for each in answers if each.mark.slips)
-    counts = Counter((each.part.label, each.mark) for each in slipped)
+    """An answer that several slips would give counts once, towards the likeliest."""
+    replies: dict[tuple[str, str], list[str]] = {}
+    for each in (each for each in answers if each.mark.slips):
+        replies.setdefault((each.part.label, each.mark.slips[0]), []).append(each.mark.message)
+    commonest = sorted(replies.items(), key=lambda pair: -len(pair[1]))[:_COMMONEST]
     rows = tuple(
-        (label, str(count), f"{' or '.join(mark.slips)}: {' '.join(mark.message.split())}")
-        for (label, mark), count in counts.most_common(_COMMONEST)
+        (label, str(len(said)), f"{slip}: {' '.join(min(said, key=len).split())}")
+        for (label, slip), said in commonest
     )
     if rows:
         yield Heading("The commonest slips", 2)

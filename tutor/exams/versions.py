@@ -173,7 +173,7 @@ class Exam:
             # The key's place is the version's own, so that drawing again cannot favour any.
             rank = Random(self._seed(index, search.version, "rank", place))
             random = Random(self._seed(index, search.version, search.draws, place))
-            if options := options_for(finding, rank, random, secrets):
+            if options := options_for(finding, rank, random, secrets, draft.figures.get("mean_y")):
                 tasks[place] = replace(task, options=options)
             else:
                 fault = f"for {task.quantity}, there are no four distinct and plausible options"
@@ -196,11 +196,14 @@ class Exam:
             raise InputError(f"It cannot be made fair: {fault}. {remedy}")
 
 
-def check(path: Path) -> list[str]:
-    """What is wrong with a spec. Each question is drawn and audited for a few versions."""
+def check(path: Path, notices: list[str]) -> list[str]:
+    """What is wrong with a spec, with what is worth knowing added to `notices`.
+
+    Each question is drawn and audited for a few versions."""
     try:
         exam = Exam(path, spec := read_spec(path), count=20, seed=0)
         each_of(exam.draw, range(len(spec.question)))
+        notices += [f"{path.name}: {each}" for each in exam.notices]
     except InputError as error:
         return [*error.args]
     return []

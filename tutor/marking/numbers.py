@@ -9,6 +9,7 @@ from functools import cache, partial
 
 from tutor.algebra.arithmetic import precisely
 from tutor.algebra.figures import shown, significant
+from tutor.algebra.printing import as_unicode
 from tutor.data.sources import Source
 from tutor.errors import InputError, Unreadable
 from tutor.marking.fits import (
@@ -22,9 +23,18 @@ from tutor.marking.fits import (
 )
 from tutor.marking.landings import FILLED
 from tutor.marking.reach import Detour, Reach
-from tutor.marking.replies import BARE_PERCENT, CARRY_MORE, MORE_DIGITS, WRONG_SIGN, slip_mark
+from tutor.marking.replies import (
+    BARE_PERCENT,
+    CARRY_MORE,
+    EARLY,
+    MORE_DIGITS,
+    ROUNDED_TOO_FAR,
+    WRONG_SIGN,
+    slip_mark,
+)
 from tutor.marking.typed import Answer, Bracket, read_answer, with_signs
 from tutor.marking.verdict import Mark
+from tutor.marking.working import is_right_but_for_rounding
 from tutor.stats.analysis import Analysis
 from tutor.stats.graph.quantity import Slip
 from tutor.stats.wording import listed, p_value, unit_of
@@ -91,8 +101,8 @@ class Marker:
                     "correct",
                     f"Correct, for rounded figures. Unrounded it is {self._exactly(name)}.",
                 )
-            if answer.reading and mark.verdict == "wrong":
-                read = f"Read as {answer.reading} = {shown(answer.value)}"
+            if answer.working and mark.verdict == "wrong":
+                read = f"Read as {as_unicode(answer.working)} = {shown(answer.value)}"
                 return replace(mark, message=f"{mark.message}\n{read}")
             return mark
 
@@ -134,8 +144,11 @@ class Marker:
         if low <= float(answer.value) <= high:
             return self._correct(name) if by_four else self._rounded_early(name)
         # Arithmetic has no rounding of its own, so a replay that gives it is the student's working.
-        if answer.reading and reach.honest[3].hits(float(answer.value), float(answer.value)):
+        if answer.working and reach.honest[3].hits(float(answer.value), float(answer.value)):
             return self._correct(name) if by_four else self._rounded_early(name)
+        if answer.working and not by_four and is_right_but_for_rounding(answer.working, reach):
+            is_near = abs(answer.value - exact) <= abs(exact) * Decimal(FILLED)
+            return self._rounded_early(name) if is_near else ROUNDED_TOO_FAR
         honest = by_four or reach.honest[3].covers(*ends) or cut_short(exact, answer)
         if honest and answer.figures < 2:
             return MORE_DIGITS
@@ -233,7 +246,7 @@ class Marker:
 
     def _rounded_early(self, name: str) -> Mark:
         lead = f"Close enough: unrounded it is {self._exactly(name)}."
-        return Mark("rounded_early", f"{lead} Early rounding can do that, so carry four figures.")
+        return Mark("rounded_early", lead + EARLY)
 
     def _carried(self, name: str, detour: Detour, earlier: Mapping[str, Answer]) -> Mark:
         """Right, given earlier answers. If those were right too, only their rounding shows."""

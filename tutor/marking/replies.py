@@ -12,6 +12,10 @@ BARE_PERCENT = Slip(
 MORE_DIGITS = Mark(
     "more_digits", "That is too few digits to tell. Give three or four significant figures."
 )
+EARLY = " Early rounding can do that, so carry four figures."
+ROUNDED_TOO_FAR = Mark(
+    "more_digits", "The working is right, but its figures are rounded too far. Put in more digits."
+)
 CARRY_MORE = Mark(
     "more_digits",
     "Rounding makes this one hard to judge. Carry six figures through, and answer with five.",

@@ -6,7 +6,6 @@ from decimal import Decimal
 
 from tutor.algebra.arithmetic import PRECISE, evaluate
 from tutor.algebra.grammar import ARITY, MAX_EXPONENT, Vocabulary, parse, tidy
-from tutor.algebra.printing import as_unicode
 from tutor.algebra.spelling import two_readings
 from tutor.algebra.tree import Apply, Expr, Number, Symbol
 from tutor.errors import Unreadable
@@ -41,8 +40,8 @@ class Answer:
     figures: int
     # How many of those may be zeros that only hold places, as in 1200.
     padding: int = 0
-    # How arithmetic was read.
-    reading: str = ""
+    # The working, where it was arithmetic.
+    working: Expr | None = None
 
     @property
     def slack(self) -> Decimal:
@@ -110,7 +109,7 @@ def read_answer(typed: str, unit: str | None = None) -> Answer | Bracket:
     if _is_number(expr):
         answer = _as_written(_value(expr), text)
     else:
-        answer = Answer(_value(expr), 5, reading=as_unicode(expr))
+        answer = Answer(_value(expr), 5, working=expr)
     return answer.scaled(Decimal("0.01")) if percent else answer
 
 
@@ -137,7 +136,9 @@ def _as_written(value: Decimal, text: str) -> Answer:
 
 
 def _expression(text: str) -> Expr:
-    text = _decimal_points(text.replace("\\times", "x").replace("\\cdot", "*").strip("$ "))
+    text = _decimal_points(
+        text.replace("\\times", "x").replace("\\cdot", "*").replace("$", "").strip()
+    )
     if doubt := re.fullmatch(rf"-?{_DIGITS} ?(\* ?10 ?-|e\^-?) ?\d+", text):
         raise Unreadable("Is that a power of ten? Write it like 7.68e-8.", text, doubt.start(1))
     lone = rf"(?i)(?P<digits>[-+]? ?{_DIGITS}) ?{_TIMES_TEN_TO}{_EXPONENT}"

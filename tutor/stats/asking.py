@@ -67,17 +67,17 @@ def with_tests(analysis: Analysis, parts: list[list[str]], alternative: str) -> 
     if "null" in analysis and "p_r" in asked and not (of_slope or "null_rho" in analysis):
         raise InputError("--null is a slope. To test ρ against a value, give --null-rho.")
     for choice, name in _NULLS.items():
-        if choice in analysis and name not in asked:
+        if choice in analysis and not any(each.startswith(name) for each in asked):
             part = place(estimate := tested([name]).pop())
             # It takes the place of the test against 0, except where everything is wanted.
             if f"p_{estimate}" in part and not {*part} >= {*questions(graph, "all")}:
                 part.remove(f"p_{estimate}")
             part.append(name)
-    for part in parts if "significance" in analysis else ():
-        if "t_critical" in part:
-            # An interval keeps its own critical t, since the limits rest on it.
-            sides = "two" if alternative == "two-sided" else "one"
-            part[part.index("t_critical")] = f"t_{sides}_sided"
+    if "significance" in analysis:
+        # An interval keeps its own critical t, since the limits rest on it.
+        sides = "two" if alternative == "two-sided" else "one"
+        own = {f"{s}_critical": f"{s}_{'two' if s == 'f' else sides}_sided" for s in "trf"}
+        parts = [[own.get(name, name) for name in part] for part in parts]
     if alternative == "two-sided":
         return parts
     if not any(map(tested, parts)):

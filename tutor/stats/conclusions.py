@@ -175,7 +175,7 @@ class Conclusions:
             return ""
         study = self.analysis.study
         back = "_original" * ("inverse_prediction_original" in self.worked)
-        where = f"{study.y.name} = {shown(self.analysis['observed'], 15)}"
+        where = f"{study.y.name} = {shown(self.analysis['observed'], 15)} {study.y.unit}".strip()
         estimate, name = f"inverse_prediction{back}", study.x.name if back else study.x.label
         sentences = [f"Where {where}, the estimated {name} is {self._figure(estimate, True)}."]
         if {f"inverse_lower{back}", f"inverse_upper{back}"} & {*self.worked}:

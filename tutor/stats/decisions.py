@@ -64,14 +64,17 @@ def decisions(
 def _of_ranks(analysis: Analysis, p: str, test: Test, digits: int) -> str:
     x, y, estimate = analysis.study.x.label, analysis.study.y.label, analysis[test.estimate]
     rises = test.side == "greater" if test.side else estimate > 0
-    claim = f"a tendency for {y} to {'rise' if rises else 'fall'} as {x} rises"
+    way = "rise" if rises else "fall"
+    if not test.side and analysis[p] > analysis.alpha:
+        way = "rise or fall"
+    claim = f"a tendency for {y} to {way} as {x} rises"
     kind = f"{'one' if test.side else 'two'}-sided"
     result = f"{RANK_NAMES[test.estimate]} = {shown(estimate, digits)}"
     decision = _decision(analysis, p, claim, _CAUSE[analysis.study.design])
     text = f"{result}: {kind} p {p_value(analysis[p], digits)}. {decision}"
     if test.statistic in analysis.plan[p].inputs and analysis["n"] < 20:
         text += " This p is an approximation, and is rough for so small a sample."
-    return text + " Without ties, sum_d2 gives R's p." * (test.estimate in analysis.given)
+    return text
 
 
 def _decision(analysis: Analysis, p: str, claim: str, remark: str = "") -> str:

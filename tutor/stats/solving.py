@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 from string import ascii_lowercase
 from typing import Any
 
@@ -19,7 +20,16 @@ from tutor.stats.tables import residual_table
 from tutor.stats.wording import AGREED, opening
 
 MOST_POINTS = 20
-_RESTS_ON_THE_MODEL = {"t_slope", "t_intercept", "t_null", "t_r", "t_critical", "p_f", "se_z"}
+_RESTS_ON_THE_MODEL = {
+    "t_slope",
+    "t_intercept",
+    "t_null",
+    "t_r",
+    "t_critical",
+    "p_f",
+    "se_z",
+    "prediction",
+}
 _ASSUMPTIONS = (
     "The assumptions: independent observations, a straight-line relation, and normal scatter of "
     "equal variance about the line."
@@ -42,9 +52,8 @@ class Handout(Solution):
         return super().to_dict() | ({"further": further} if further else {})
 
     def document(self) -> Document:
-        lead: Document = [Heading(self.title)] * bool(self.title) + [Paragraph(self.text)] * bool(
-            self.text
-        )
+        lead: Document = [Heading(self.title)] if self.title else []
+        lead += [Paragraph(self.text)] if self.text else []
         about = opening(self.analysis.study, level=2 if self.title else 1)
         body = self._lettered() if self.parts else (*self.working(), *self.closing())
         return [*lead, *about, *self.plots, *body, *self._afterwards(), AGREED]
@@ -62,29 +71,35 @@ class Handout(Solution):
     def _afterwards(self) -> Iterator[Block]:
         number = len(self.steps) + 1
         for each in self.elsewhere:
-            yield Heading(f"At {self.analysis.study.x.name} = {shown(each.analysis['at'], 15)}", 2)
+            study, choice = self.analysis.study, "at" if "at" in each.names else "observed"
+            variable = study.x if choice == "at" else study.y
+            yield Heading(f"Again, where {variable.name} = {shown(each.analysis[choice], 15)}", 2)
             yield from each.numbered(number)
             yield from Conclusions(each.analysis, each.asked, each.names, self.digits).blocks()
             number += len(each.steps)
         if self.table:
             yield from (Heading("Fitted values and residuals", 2), self.table)
-        if _RESTS_ON_THE_MODEL & {*self.names}:
-            check = " All but independence can be checked with tutor diagnose." * isinstance(
-                self.analysis.source, Sample
-            )
-            both = " Fisher's z also needs both variables to be normal." * ("se_z" in self.names)
-            yield Paragraph(f"{_ASSUMPTIONS}{both}{check}", "quiet")
+        if assumptions := self._assumptions():
+            yield Paragraph(assumptions, "quiet")
         is_used = "observed" in self.names or self.missing or self.undefined or self.plots
         if "observed" in self.analysis and not is_used:
             advice = "To use it, ask for residual, or for inverse to estimate its X."
             yield Paragraph(f"Nothing here needs the observed Y. {advice}", "quiet")
+
+    def _assumptions(self) -> str:
+        if not _RESTS_ON_THE_MODEL & {*self.names}:
+            is_ranked = any(name.startswith(("p_spearman", "p_kendall")) for name in self.names)
+            return "The assumption: a random sample of independent individuals." * is_ranked
+        both = " Fisher's z also needs both variables to be normal." * ("se_z" in self.names)
+        check = " All but independence can be checked with tutor diagnose."
+        return _ASSUMPTIONS + both + check * isinstance(self.analysis.source, Sample)
 
 
 def solve(
     source: Source,
     ask: str | Iterable[str] | None = None,
     at: float | str | Sequence[float | str] | None = None,
-    observed: float | str | None = None,
+    observed: float | str | Sequence[float | str] | None = None,
     level: float | str = 0.95,
     digits: int = 5,
     null: float | str | None = None,
@@ -102,17 +117,15 @@ def solve(
 
     In place of `ask`, `parts` gives a list of quantities for each of (a), (b) and so on.
     """
-    first, *further = at or [None] if isinstance(at, list | tuple) else [at]
-    if len(further) >= MOST_POINTS:
-        raise InputError(f"Give {MOST_POINTS} values of --at at most.")
-    analysis = Analysis(source, first, observed, level, null, null_rho, alpha)
+    (x0, y0), *further = _points(at, observed)
+    analysis = Analysis(source, x0, y0, level, null, null_rho, alpha)
     if alpha is None and alternative != "two-sided":
-        analysis = Analysis(source, first, observed, level, null, null_rho, analysis.alpha)
+        analysis = Analysis(source, x0, y0, level, null, null_rho, analysis.alpha)
     lists = [questions(analysis.graph, each) for each in (ask, *parts) if each is not None]
     if len(lists) > len(ascii_lowercase):
         raise InputError("A solution has 26 parts at most. Put some of them together.")
     lists = with_tests(
-        analysis, lists or [usual(analysis, first is not None, alternative)], alternative
+        analysis, lists or [usual(analysis, x0 is not None, alternative)], alternative
     )
     whole = worked(analysis, [*dict.fromkeys(name for each in lists for name in each)], digits)
     if not whole.asked:
@@ -125,20 +138,33 @@ def solve(
         text=text,
         plots=tuple(with_equation(analysis, kind) for kind in plots),
         parts=tuple(worked(analysis, each, digits) for each in lists if len(lists) > 1),
-        elsewhere=tuple(_at(whole, each) for each in further),
+        elsewhere=tuple(_at(whole, *each) for each in further),
         table=residual_table(analysis, digits) if residuals else None,
     )
 
 
-def _at(whole: Solution, at: object) -> Solution:
-    """The predictions again at another X, with only the steps that depend on it."""
+def _points(*axes: object) -> list[tuple[object, object]]:
+    """Each observed Y goes with the X in the same place."""
+    xs, ys = ([*each] if isinstance(each, list | tuple) else [each] for each in axes)
+    if max(len(xs), len(ys)) > MOST_POINTS:
+        raise InputError(f"Give {MOST_POINTS} values of --at or --observed at most.")
+    return [*zip_longest(xs or [None], ys)]
+
+
+def _at(whole: Solution, at: object, observed: object) -> Solution:
+    """The answers again for another point, with only the steps that depend on it."""
     first = whole.analysis
-    analysis = Analysis(first.source, at, first.given.get("observed"), first["level"])
+    analysis = Analysis(first.source, at, observed, first["level"])
+    chosen = {name for name, value in (("at", at), ("observed", observed)) if value is not None}
 
     def moves(name: str) -> bool:
-        return name in analysis and "at" in needed(analysis.plan, [name])
+        rests_on = {"at", "observed"} & {*needed(analysis.plan, [name])}
+        return name in analysis and bool(rests_on) and rests_on <= chosen
 
     if not (asked := [*filter(moves, whole.asked)]):
-        raise InputError("Nothing that is asked for depends on --at. Ask for prediction.")
+        raise InputError(
+            "Nothing that is asked for can be worked out at the further point. "
+            "Ask for prediction, or for a residual give each --at its own --observed."
+        )
     again = worked(analysis, asked, whole.digits)
     return replace(again, steps=tuple(step for step in again.steps if moves(step.quantity)))

@@ -69,7 +69,6 @@ def source_options(command: F) -> F:
     )(command)
 
 
-observed_option = click.option("--observed", metavar="Y", help="The Y that was observed there.")
 level_option = click.option(
     "--level", metavar="LEVEL", default="0.95", show_default=True, help="The confidence level."
 )
@@ -77,7 +76,8 @@ level_option = click.option(
 
 def choice_options(command: F) -> F:
     at = click.option("--at", metavar="X", help="The X for a prediction, on its original scale.")
-    return _together(at, observed_option, level_option)(command)
+    observed = click.option("--observed", metavar="Y", help="The Y that was observed there.")
+    return _together(at, observed, level_option)(command)
 
 
 def output_options(command: F) -> F:

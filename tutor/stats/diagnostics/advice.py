@@ -52,14 +52,18 @@ class Advice:
             column: Floats = TRANSFORMS[name].forward(values[rows]) if name else values[rows]
             return column - column[0] if np.ptp(column) else None
 
-        troubles = {}
+        tried = {}
         for x, y in (("", ""), *_CANDIDATES):
             u, v = (
                 rescaled(sample.x, study.x.transform, x),
                 rescaled(sample.y, study.y.transform, y),
             )
             if u is not None and v is not None:
-                troubles[x, y] = Signs(u, v).troubles
+                tried[x, y] = Signs(u, v)
+        # A worse bend can slip past the tests, since it swells the scatter that it is judged by.
+        if (plain := tried.get(("", ""))) and plain.curve == "clear":
+            tried = {k: v for k, v in tried.items() if v is plain or v.bend < plain.bend / 2}
+        troubles = {scales: signs.troubles for scales, signs in tried.items()}
         best = min(troubles, key=troubles.__getitem__, default=("", ""))
         # It must leave the relation straight, with at most one lesser fault.
         if best == ("", "") or troubles[best] > 3:

@@ -29,6 +29,14 @@ _AFTER_THE_CURVE = Reading(
     "These residuals mix the scatter with the line's misfit, so this check means little, pass "
     "or fail. Deal with the curve first, and then look again.",
 )
+_LARGE_BEND = (
+    "A straight line, and r, describe it poorly. A mix of unlike groups can also give such a "
+    "pattern."
+)
+_SMALL_BEND = (
+    "The bend is small beside the trend, so the line is a fair approximation. But its errors are "
+    "not random, and its intervals are only rough."
+)
 _TOO_FEW = Reading("unknown", "too few points to tell", "So few points cannot show this.")
 
 
@@ -86,8 +94,7 @@ class Readings:
             return Reading(
                 "problem",
                 "the relation is curved",
-                f"{shape} A straight line, and r, describe it "
-                "poorly. A mix of unlike groups can also give such a pattern.",
+                f"{shape} {_SMALL_BEND if shown.one_bend and shown.bend < 0.01 else _LARGE_BEND}",
                 advice.for_curve(shown.one_bend),
             )
         if signs.curve == "clear":

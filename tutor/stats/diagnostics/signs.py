@@ -160,6 +160,13 @@ class Signs:
         return "up" if fit.estimate([0, 0, 1])[0] > 0 else "down"
 
     @property
+    def bend(self) -> float:
+        """The share of all the variation in Y that X² adds to the line."""
+        if levels(self.u) < 3:
+            return 0
+        return float(polynomial(self.u, self.v, 2).effects[2] ** 2 / len(self.v) / self.v.var())
+
+    @property
     def plainly_bent(self) -> bool:
         fit = polynomial(self.u, self.v, 2)
         return self._beats_line(fit, STRICT / 10)

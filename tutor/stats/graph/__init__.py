@@ -1,5 +1,6 @@
 """The formula graph: every quantity, with its formula written once."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
@@ -10,6 +11,7 @@ from tutor.algebra.tree import Expr, Symbol, names
 from tutor.errors import InputError, nearest
 from tutor.stats.graph.calibration import estimate_of_x
 from tutor.stats.graph.correlation import CORRELATION
+from tutor.stats.graph.critical import CRITICAL
 from tutor.stats.graph.inference import INFERENCE, prediction
 from tutor.stats.graph.quantity import Quantity
 from tutor.stats.graph.ranks import RankTests, ranks
@@ -27,6 +29,7 @@ class Formula:
 
 
 Plan = dict[str, Formula]
+_ALSO = dict.fromkeys(["ci", "interval", "upper"], "lower")
 
 
 class Graph:
@@ -68,10 +71,14 @@ class Graph:
                 f"{word} needs a transformed {v.upper()}. Use --transform-{v} on a file."
             )
         # A word such as t or se is part of several names.
-        part = {"ci": "lower", "interval": "lower"}.get(word.lower(), word.lower())
-        alike = [q.name for q in self if part in q.name.split("_") and not q.helper]
+        parts = {_ALSO.get(each, each) for each in re.split("[-_ ]", word.lower())} - {"value"}
+        alike = [
+            q.name
+            for q in self
+            if parts <= {*q.name.replace("upper", "lower").split("_")} and not q.helper
+        ]
         offer = nearest(word, (q.name for q in self if q.formula and not q.helper))
-        offer = " For every row, add --residuals." if part == "residuals" else offer
+        offer = " For every row, add --residuals." if "residuals" in parts else offer
         offer = f" Did you mean one of {', '.join(alike)}?" if len(alike) > 1 else offer
         raise InputError(f"There is no quantity '{word[:40]}'.{offer} `tutor formulas` lists them.")
 
@@ -144,7 +151,7 @@ def _read(text: str) -> Expr:
 @cache
 def _graph(scale_x: str, scale_y: str, tests: RankTests) -> Graph:
     groups = (INPUTS, SUMMARY, CORRELATION, LINE, ANOVA, INFERENCE, prediction(scale_x, scale_y))
-    further = (estimate_of_x(scale_x, scale_y), ranks(tests))
+    further = (CRITICAL, estimate_of_x(scale_x, scale_y), ranks(tests))
     return Graph(chain(*groups, *further), _read)
 
 

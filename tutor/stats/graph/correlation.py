@@ -111,16 +111,6 @@ CORRELATION = [
     ),
     *with_sides(two_sided_p("p_r", "p_r", Test("r", "ρ", "t_r"), "ρ = 0", "p_F")),
     Quantity(
-        "r_critical",
-        "r_crit",
-        "the critical r",
-        "an r further from 0 than this is significant, in a two-sided test at 1 − level",
-        "t_crit/sqrt(t_crit^2 + df)",
-        bounds=(0, 1),
-        extra=True,
-        check=lambda fit: np.sqrt(special.betaincinv(0.5, fit["df"] / 2, fit["level"])),
-    ),
-    Quantity(
         "fisher_z",
         "z",
         "Fisher's z",

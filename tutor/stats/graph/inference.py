@@ -2,11 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
-from typing import Any
-
-import numpy as np
-from scipy import special
 
 from tutor.data.transforms import TRANSFORMS
 from tutor.stats.graph.families import (
@@ -19,7 +14,7 @@ from tutor.stats.graph.families import (
     two_sided_p,
     with_sides,
 )
-from tutor.stats.graph.quantity import PERFECT_FIT, Y_PER_X, Quantity, Results, Slip, Test, Y
+from tutor.stats.graph.quantity import PERFECT_FIT, Y_PER_X, Quantity, Slip, Test, Y
 
 
 def _standard_error(
@@ -85,10 +80,6 @@ _SE_INTERCEPT = _standard_error(
 )
 
 
-def _t_by_way_of_f(multiple: int, fit: Results) -> Any:
-    return np.sqrt(special.fdtri(1, fit["df"], 1 - multiple * fit["significance"]))
-
-
 INFERENCE = [
     Quantity(
         "t_critical",
@@ -102,21 +93,6 @@ INFERENCE = [
             Slip("ci-one-tail", "t_quantile(level, df)", ONE_TAIL),
             Slip("ci-95", "t_quantile(0.975, df)", "That t is for 95%. Look at the level again."),
         ),
-    ),
-    *(
-        Quantity(
-            f"t_{word}_sided",
-            f"t_{word}",
-            f"the critical t for the {word}-sided test",
-            f"reject the null hypothesis if t is further from 0 than this, {where}",
-            f"t_quantile(1 - {tail}, df)",
-            helper=True,
-            check=partial(_t_by_way_of_f, k),
-        )
-        for word, tail, k, where in (
-            ("one", "alpha_test", 2, "on the side of the alternative"),
-            ("two", "alpha_test/2", 1, "on either side"),
-        )
     ),
     *_coefficient("slope", "b", "β", _SE_SLOPE, "r/SE_r"),
     *_coefficient("intercept", "a", "α", _SE_INTERCEPT),

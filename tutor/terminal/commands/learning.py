@@ -134,9 +134,10 @@ def check(path: Path | None) -> None:
     from tutor.stats.wording import counted
     from tutor.terminal.screen import say
 
-    count, faults = check(path or PROBLEMS, versions.check)
+    notices: list[str] = []
+    count, faults = check(path or PROBLEMS, lambda spec: versions.check(spec, notices))
     files = counted(count, "file")
     if faults:
         lead = f"{counted(len(faults), 'fault')} in the {files} checked."
         raise InputError("\n".join([lead, *faults]))
-    say(f"✓ {files} checked, and no fault found.")
+    say("\n".join([f"✓ {files} checked, and no fault found.", *notices]))

@@ -12,7 +12,6 @@ from tutor.terminal.options import (
     complete_source,
     deliver,
     level_option,
-    observed_option,
     open_source,
     output_options,
     source_options,
@@ -31,7 +30,9 @@ from tutor.terminal.options import (
 @click.option(
     "--at", metavar="X", multiple=True, help="The X for a prediction. Repeat it for more."
 )
-@observed_option
+@click.option(
+    "--observed", metavar="Y", multiple=True, help="The Y that was observed there. Repeat it too."
+)
 @level_option
 @click.option("--alpha", metavar="LEVEL", help="The level of the tests.  [default: 1 - level]")
 @click.option("--null", metavar="SLOPE", help="Test the slope against this, and not 0.")
