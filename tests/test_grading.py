@@ -267,3 +267,11 @@ def test_a_chosen_number_is_followed_through_and_is_not_the_nearest_to_the_mean(
                 rows.append([len(rows), version["version"], a, b])
     book, _ = graded(tmp_path / "out", tmp_path, rows)
     assert {(row["1a"], row["1b"]) for row in book} == {("0", "1")} and nearest < 22
+
+
+def test_student_numbers_tell_namesakes_apart(exam, tmp_path):
+    folder, header, versions = exam
+    rows = [["Student ID", "Name", *header[1:]]]
+    rows += [[4101 + k, "A", k + 1, *right(versions[k])] for k in range(2)]
+    book, _ = graded(folder, tmp_path, rows)
+    assert [(row["id"], row["total"]) for row in book] == [("4101", "13"), ("4102", "13")]

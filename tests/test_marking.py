@@ -388,3 +388,29 @@ def test_working_is_recognised_however_its_figures_are_rounded(name, typed, verd
     line = tutor.Summary(slope=10.64712, intercept=0.8790062)
     source = line if name == "prediction" else LIONS
     assert tutor.mark(source, name, typed, at=0.5).verdict in verdict.split("|")
+
+
+NEAR_ONE = tutor.Sample(
+    [5, 5, 10, 10, 15, 15, 15, 20, 20, 25, 25, 25, 30, 30, 30, 35],
+    [112, 124, 150, 163, 198, 184, 205, 236, 248, 281, 274, 296, 322, 340, 315, 371],
+)
+
+
+@pytest.mark.parametrize(
+    "name, typed, verdict",
+    [
+        ("r_squared", "0.994", "more_digits"),
+        ("r_squared", "0.988", "correct"),
+        ("se_r", "0.0207", "more_digits"),
+        ("se_r", "sqrt((1-0.994^2)/15)", "slip"),
+        ("se_r", "sqrt((1-0.994^2)/14)", "correct"),
+    ],
+)
+def test_with_r_near_one_a_slip_does_not_pass_for_rounding(name, typed, verdict):
+    marker = Marker(Analysis(NEAR_ONE))
+    assert marker.mark(name, typed, {"r": "0.994"}, ["n", "r"]).verdict == verdict
+
+
+def test_digits_cut_short_are_not_credited_where_the_wrong_row_of_a_table_gives_them():
+    marked = tutor.mark(tutor.Summary(n=18), "t_critical", "2.11")
+    assert marked.verdict == "more_digits" and "n − 1" in marked.message

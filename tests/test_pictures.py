@@ -112,6 +112,8 @@ def test_a_large_sample_is_thinned_without_losing_its_outlier():
 def test_an_image_does_not_depend_on_what_was_drawn_before():
     plots = [drawn("ducks", kind) for kind in ("points", "histograms", "bands", "scatter")]
     plots.append(replace(plots[0], x_label="another name"))
+    tall = tuple(replace(layer, label="Å|ŷ" * bool(layer.label)) for layer in plots[3].layers)
+    plots.append(replace(plots[3], layers=tall))
     first = [images.image(plot, "png") for plot in plots]
     images._easel.cache_clear()
     assert [images.image(plot, "png") for plot in plots[::-1]] == first[::-1]

@@ -460,6 +460,42 @@ def test_what_a_solution_says(options, said):
 
 def test_nothing_is_answered_that_was_not_asked():
     assert command("solve lions --ask p_rho_greater --null-rho 0.1").prose.count("Test of") == 1
-    said = command("solve lions --ask prediction,residual --at 0.2 --at 0.5 --observed 4").prose
-    assert (said.count("the predicted age is"), said.count("The observed age lies")) == (2, 1)
     assert "slope_lower, slope_upper?" in command("solve lions --ask ci_slope").err
+
+
+@pytest.mark.parametrize(
+    "options, parts",
+    [
+        ("--ask prediction --at 2 --ask residual --at 5 --observed 7", ["is 4.9", "0.45 below"]),
+        ("--ask residual --at 5 --observed 7 --ask prediction --at 2", ["0.45 below", "is 4.9"]),
+        ("--ask prediction --at 2 --ask prediction --at 5", ["is 4.9", "is 7.45"]),
+        ("--ask prediction --at 5 --ask residual --observed 7", ["is 7.45", "0.45 below"]),
+        ("--at 5 --ask prediction --ask residual --observed 7", ["is 7.45", "0.45 below"]),
+        ("--ask prediction --ask residual --at 5 --observed 7", ["is 7.45", "0.45 below"]),
+        ("--ask residual --at 5 --observed 7 --ask residual --at 2", ["0.45 below", "Missing"]),
+        ("--ask prediction --at 2 --at 5 --ask prediction --at 10", ["is 7.45", "is 11.7"]),
+    ],
+)
+def test_each_part_is_worked_at_its_own_point(options, parts):
+    said = command(f"solve --summary a=3.2,b=0.85 {options}").prose
+    first, second = said.split("(a)")[1].split("(b)")
+    assert parts[0] in first and parts[1] in second and parts[1] not in first
+
+
+@pytest.mark.parametrize(
+    "options, said",
+    [
+        ("--ask prediction,residual --at 2 --at 5 --observed 4", "not clear which --at"),
+        ("--at 2 --ask prediction --at 5 --ask prediction", "Put each --at after"),
+        ("--ask prediction --at 2 --ask line --at 5", "one of the further points"),
+    ],
+)
+def test_a_point_that_cannot_be_placed_is_refused(options, said):
+    assert said in command(f"solve --summary a=3.2,b=0.85 {options}").err
+
+
+def test_parts_at_other_points_are_apart_in_the_json():
+    both = solved("lions --ask prediction --at 0.2 --ask slope,residual --at 0.5 --observed 7.3")
+    (further,) = both["further"]
+    assert "residual" not in both["values"] and both["at"] == 0.2
+    assert further["values"]["residual"] == pytest.approx(7.3 - 0.87901 - 0.5 * 10.647, abs=1e-3)

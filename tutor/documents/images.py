@@ -111,7 +111,8 @@ class _Easel:
                 list(key.values()),
                 list(key),
                 loc="upper center",
-                bbox_to_anchor=(0.5, key_top / height),
+                # Tall letters must stay out of the strip above, which other plots reuse.
+                bbox_to_anchor=(0.5, (key_top - 5) / height),
                 ncols=across,
                 frameon=False,
                 fontsize=9,

@@ -13,6 +13,7 @@ from tutor.errors import InputError, Unreadable
 from tutor.exams.markers import markers_for
 from tutor.exams.record import LETTERS, Part, Question, Version
 from tutor.exams.slips import after_the_exam
+from tutor.marking.fits import cut_short
 from tutor.marking.numbers import Marker
 from tutor.marking.replies import BARE_PERCENT, EARLY, MORE_DIGITS
 from tutor.marking.typed import Answer, read_answer
@@ -148,7 +149,11 @@ def _reading(part: Part, typed: str) -> Mark:
     low, high = part.accept or (0, 0)
     if low <= float(answer.value) <= high:
         return Mark("correct", "Correct.")
-    if low != high and abs(answer.value - Decimal(repr(part.key))) <= answer.slack:
+    key = Decimal(repr(part.key))
+    if cut_short(key, answer):
+        return Mark("correct", "Correct.")
+    # Two figures may not tell it from its neighbour in the printout, such as the adjusted R².
+    if low != high and abs(answer.value - key) <= answer.slack:
         return MORE_DIGITS
     if low <= float(answer.value) / 100 <= high:
         return Mark("slip", BARE_PERCENT.reply, (BARE_PERCENT.name,))

@@ -142,7 +142,7 @@ class Audit:
             low, high = Bounds(analysis.graph, routes, exact, figures)[target]
             with np.errstate(all="ignore"):
                 furthest = np.maximum(high - value, value - low)
-            return np.where(np.isnan(furthest), np.inf, furthest)
+            return np.asarray(np.where(np.isnan(furthest), np.inf, furthest))
 
         routes = self.reach.routes
         four, three = drift(routes, 4), drift(routes, 3)

@@ -58,7 +58,7 @@ class Script:
 
 def _scripts(record: Record, responses: Sequence[Response]) -> Iterator[Script]:
     def who(response: Response) -> str:
-        return " ".join(response.student.casefold().split())
+        return " ".join((response.id or response.student).casefold().split())
 
     known, counts = {each.version for each in record.versions}, Counter(map(who, responses))
     for response in responses:

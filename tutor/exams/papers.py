@@ -188,8 +188,9 @@ def key(spec: Spec, version: int, questions: Sequence[Drawn]) -> Document:
             "Give a part its marks for an answer in the range, or for one that follows from the "
             "student's own earlier answer. For a p-value, accept the right bracket from a t table. "
             "The slips listed below earn none, unless they come from an earlier part. "
-            "When the tutor grades, it also credits the answer "
-            "rounded to two or three figures, if no slip rounds to the same."
+            "When the tutor grades, it also credits a worked answer "
+            "rounded to two or three figures, if no slip rounds to the same. "
+            "A figure from a printout needs three."
         ),
     ]
     for number, drawn in enumerate(questions, 1):

@@ -13,7 +13,8 @@ from tutor.exams.record import Part, Record
 SHEET = "responses.csv"
 MAX_STUDENTS = 20_000
 # For the student, the earlier the better.
-_STUDENT = ("student", "studentname", "name", "fullname", "studentid", "studentnumber", "id")
+_ID = ("studentid", "studentnumber", "studentno", "idnumber", "id")
+_STUDENT = ("student", "studentname", "name", "fullname", *_ID)
 # A spreadsheet's errors, such as #VALUE!, are not among these: they hide an answer.
 _NO_ANSWER = re.compile(r"(?i)[-–—−_.?]+|x|idk|n/?a|none|blank|no answer|absent|abs|skipped")
 _VERSION = ("version", "versionnumber", "examversion", "paper")
@@ -27,6 +28,8 @@ class Response:
     answers: dict[str, str]
     # What is wrong with the row as a whole, if anything is.
     fault: str = ""
+    # From a column of student numbers, where the sheet has that as well as names.
+    id: str = ""
 
 
 def parts_of(record: Record) -> list[Part]:
@@ -62,6 +65,8 @@ def _columns(header: list[str], parts: list[Part], name: str) -> dict[str, int]:
     bare = [re.sub(r"^(question|part|q|x)(?=\d)", "", word) for word in words]
     student = next((word for word in _STUDENT if word in words), "student")
     spellings = {"student": {student}, "version": {*_VERSION}}
+    if number := next((word for word in _ID if word in words and word != student), None):
+        spellings["id"] = {number}
     for part in parts:
         labels = [part.label, *[f"{part.label}a"] * part.label.isdigit()]
         spellings[part.label] = {*labels, *(each + _word(part.quantity) for each in labels)}
@@ -101,7 +106,7 @@ def read_responses(path: str, record: Record) -> list[Response]:
     responses = []
     for line, cells in rows[start + 1 :]:
         found = {name: "".join(cells[place : place + 1]) for name, place in columns.items()}
-        student, version = found.pop("student"), found.pop("version")
+        student, version, number = found.pop("student"), found.pop("version"), found.pop("id", "")
         found = {label: typed * (not _NO_ANSWER.fullmatch(typed)) for label, typed in found.items()}
         # A spare row of the blank sheet, or the headings again where two sheets were joined.
         if not (student or any(found.values())) or cells == header:
@@ -111,7 +116,7 @@ def read_responses(path: str, record: Record) -> list[Response]:
             fault = (
                 "The row has more cells than there are headings, so answers may be out of place."
             )
-        responses.append(Response(line, student, version, found, fault))
+        responses.append(Response(line, student, version, found, fault, number))
     _settle_commas(responses)
     if not any(any(each.answers.values()) for each in responses):
         raise InputError(f"{path} holds no answers. Fill in a row for each student.")

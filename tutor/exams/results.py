@@ -60,6 +60,8 @@ def _gradebook(record: Record, scripts: Sequence[Script]) -> bytes:
         rows.append(
             [response.student, version, total, out_of, *scores, so_far, " ".join(undecided)]
         )
+    if any(ids := [script.response.id for script in scripts]):
+        rows = [[*row, each] for row, each in zip(rows, ["id", *ids], strict=True)]
     return as_csv(rows)
 
 

@@ -47,7 +47,9 @@ def followed_through(reach: Reach, detours: list[Detour], answer: Answer) -> Det
 
 def worth_naming(fits: list[Fit], name: str, answer: Answer) -> list[Detour]:
     """Many slips lie upstream, so one is named only on good evidence, or for want of better."""
-    own = [detour for detour, _ in fits if detour.at == name]
+    here = [fit for fit in fits if fit[0].at == name]
+    own = [detour for detour, landings in here if landings[4].covers(*interval(answer))]
+    own = own if own and answer.figures > 3 else [detour for detour, _ in here]
     upstream = [fit for fit in fits if fit[0].at != name and answer.figures > 2]
     close = [detour for detour, landings in upstream if landings[4].covers(*interval(answer))]
     return own + close or [detour for detour, _ in upstream if detour.is_direct(name)]

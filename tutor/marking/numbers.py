@@ -1,7 +1,7 @@
 """The verdict on a numeric answer."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
@@ -12,6 +12,7 @@ from tutor.algebra.figures import shown, significant
 from tutor.algebra.printing import as_unicode
 from tutor.data.sources import Source
 from tutor.errors import InputError, Unreadable
+from tutor.marking.doubts import strays, suspect
 from tutor.marking.fits import (
     between_slip_and_rounding,
     cut_short,
@@ -22,21 +23,18 @@ from tutor.marking.fits import (
     worth_naming,
 )
 from tutor.marking.landings import FILLED
+from tutor.marking.misses import impossible, miss
 from tutor.marking.reach import Detour, Reach
 from tutor.marking.replies import (
-    BARE_PERCENT,
     CARRY_MORE,
     EARLY,
     MORE_DIGITS,
     ROUNDED_TOO_FAR,
-    WRONG_SIGN,
-    slip_mark,
 )
 from tutor.marking.typed import Answer, Bracket, read_answer, with_signs
 from tutor.marking.verdict import Mark
 from tutor.marking.working import is_right_but_for_rounding
 from tutor.stats.analysis import Analysis
-from tutor.stats.graph.quantity import Slip
 from tutor.stats.wording import listed, p_value, unit_of
 
 # The columns that every t table has.
@@ -93,8 +91,8 @@ class Marker:
                     name, Answer(answer.value, answer.figures - answer.padding), earlier
                 )
                 mark = loose if loose.credit or not loose.is_attempt else mark
-            if mark.credit and visible and self._strays(name, answer, earlier, visible):
-                return CARRY_MORE
+            if mark.credit and not self._is_promised(name, answer):
+                mark = self._second_look(name, answer, mark, earlier, visible) or mark
             drift = abs(answer.value - self.analysis[name]) - answer.slack
             if mark.verdict == "correct" and drift > abs(self.analysis[name]) / 200 > 0:
                 return Mark(
@@ -106,16 +104,28 @@ class Marker:
                 return replace(mark, message=f"{mark.message}\n{read}")
             return mark
 
-    def _strays(
-        self, name: str, answer: Answer, earlier: Mapping[str, Answer], visible: Collection[str]
-    ) -> bool:
-        """Honest only for someone who ignored the figures in front of them, and far off."""
-        exact = self.analysis[name]
-        return (
-            abs(answer.value - exact) - answer.slack > abs(exact) / 100 > 0
-            and not Reach(self.analysis, name, visible).honest[3].covers(*interval(answer))
-            and not followed_through(self.reach(name), self._following(name, earlier), answer)
-        )
+    def _is_promised(self, name: str, answer: Answer) -> bool:
+        low, high = self._promised.get(name, (1, 0))
+        return low <= float(answer.value) <= high
+
+    def _second_look(
+        self,
+        name: str,
+        answer: Answer,
+        mark: Mark,
+        earlier: Mapping[str, Answer],
+        visible: Collection[str],
+    ) -> Mark | None:
+        """What follows from an earlier mistake keeps its credit."""
+        reach = self.reach(name)
+        doubt = suspect(reach, answer, mark, in_quiz=bool(visible))
+        if not doubt and visible and strays(reach, answer, visible):
+            doubt = CARRY_MORE
+        if doubt and (detour := followed_through(reach, self._following(name, earlier), answer)):
+            carried = self._carried(name, detour, earlier)
+            if carried.verdict == "follow_through" or doubt is CARRY_MORE:
+                return carried
+        return doubt
 
     def carried_forward(self, given: Mapping[str, str]) -> dict[str, Answer]:
         """Of the earlier answers, 0 and 1 would leave nothing to work out."""
@@ -140,8 +150,7 @@ class Marker:
         ends = interval(answer)
         is_exact = significant(exact, answer.figures or 1) == answer.value
         by_four = is_exact or reach.honest[4].covers(*ends) or self._agrees_to_four(name, answer)
-        low, high = self._promised.get(name, (1, 0))
-        if low <= float(answer.value) <= high:
+        if self._is_promised(name, answer):
             return self._correct(name) if by_four else self._rounded_early(name)
         # Arithmetic has no rounding of its own, so a replay that gives it is the student's working.
         if answer.working and reach.honest[3].hits(float(answer.value), float(answer.value)):
@@ -154,8 +163,7 @@ class Marker:
             return MORE_DIGITS
         # Where an honest answer also fits a slip, its digits decide.
         if honest and answer.figures == 2:
-            own = [each for each in reach.slips if each.at == name]
-            if any(fitting(reach, own, answer)):
+            if any(fitting(reach, reach.own_slips, answer)):
                 return MORE_DIGITS
         elif honest and answer.figures > 3 and not is_exact:
             if (verdict := between_slip_and_rounding(reach, answer, by_four)) == "more_digits":
@@ -164,13 +172,13 @@ class Marker:
         if honest:
             return self._correct(name) if by_four else self._rounded_early(name)
         followed = self._following(name, earlier)
-        if not self._impossible(name, answer) and (
+        if not impossible(self.analysis.graph[name], answer) and (
             detour := followed_through(reach, followed, answer)
         ):
             vague = answer.figures < 2 and detour.value != float(answer.value)
             return MORE_DIGITS if vague else self._carried(name, detour, earlier)
         slips = worth_naming([*fitting(reach, reach.slips, answer)], name, answer)
-        mark = self._miss(name, slips, self._general_slips(name, answer), answer)
+        mark = miss(reach, slips, answer)
         drifted = answer.figures <= 4 and within_magnified_rounding(reach, followed, answer)
         return CARRY_MORE if mark.verdict == "wrong" and drifted else mark
 
@@ -179,7 +187,8 @@ class Marker:
         for detour in self._following(name, earlier):
             if detour.value == answer.value:
                 return self._carried(name, detour, earlier)
-        return self._miss(name, [d for d in self.reach(name).slips if d.value == answer.value])
+        reach = self.reach(name)
+        return miss(reach, [d for d in reach.slips if d.value == answer.value])
 
     def _agrees_to_four(self, name: str, answer: Answer) -> bool:
         """Carrying five or six figures can land just outside where four do."""
@@ -199,24 +208,6 @@ class Marker:
         if not earlier or (is_filled and all(is_exact(*pair) for pair in earlier.items())):
             return []
         return reach.following(earlier)
-
-    def _general_slips(self, name: str, answer: Answer) -> list[Slip]:
-        honest = self.reach(name).honest[3]
-        undone = {
-            WRONG_SIGN: answer.scaled(Decimal(-1)),
-            BARE_PERCENT: answer.scaled(Decimal("0.01")),
-        }
-        if self.analysis.graph[name].unit != (0, 0) and abs(self.analysis[name]) > 1:
-            del undone[BARE_PERCENT]
-        # Where rounding is magnified the honest range is wide, and says nothing about the size.
-        size = abs(self.analysis[name])
-        return [
-            slip
-            for slip, each in undone.items()
-            if answer.figures > (slip is BARE_PERCENT)
-            and abs(abs(each.value) - size) <= each.slack + size / 10
-            and honest.covers(*interval(each))
-        ]
 
     def _bracket(self, name: str, bracket: Bracket, earlier: Mapping[str, Answer]) -> Mark:
         def holds(p: Decimal) -> bool:
@@ -262,31 +253,6 @@ class Marker:
             f"That follows from your answer for {listed(mistaken)}, so this part earns its mark. "
             f"With that put right, it is {self._exactly(name)}.",
         )
-
-    def _impossible(self, name: str, answer: Answer) -> str:
-        """Such a value earns nothing, even if it follows from an earlier mistake."""
-        bounds = self.analysis.graph[name].bounds
-        if not bounds or bounds[0] <= answer.value <= bounds[1]:
-            return ""
-        return "This quantity always lies from {} to {}.".format(*map(shown, bounds))
-
-    def _miss(
-        self,
-        name: str,
-        detours: list[Detour],
-        general: Iterable[Slip] = (),
-        answer: Answer | None = None,
-    ) -> Mark:
-        own = [(each.slip, name) for each in detours if each.slip and each.at == name]
-        upstream = [(each.slip, each.at) for each in detours if each.slip and each.at != name]
-        if fits := [*own, *((slip, name) for slip in general), *upstream]:
-            return slip_mark(self.analysis.graph, name, fits)
-        if answer and (reason := self._impossible(name, answer)):
-            return Mark("wrong", f"Not yet. {reason}")
-        exact = self.analysis[name]
-        if answer and abs(answer.value - exact) < abs(exact) / 50:
-            return Mark("wrong", "Not yet, but close. Check each figure, and carry at least four.")
-        return Mark("wrong", "Not yet. Check the formula, and then each figure that went in.")
 
 
 def mark(

@@ -106,6 +106,10 @@ class Reach:
         """Each known slip, here or upstream, that changes the value."""
         return self.detours(self.slip_values({}))
 
+    @property
+    def own_slips(self) -> list[Detour]:
+        return [each for each in self.slips if each.at == self.target]
+
     def slip_values(self, figures: Mapping[str, Floats]) -> Floats:
         """The target for each slip by each method, or NaN where that changes nothing.
 

@@ -1,5 +1,6 @@
-"""Recognising the right working in typed arithmetic, however its figures were rounded."""
+"""Recognising the formula behind typed arithmetic, however its figures were rounded."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal
 from itertools import islice, product
@@ -7,16 +8,29 @@ from itertools import islice, product
 from tutor.algebra.arithmetic import Undefined, operate
 from tutor.algebra.figures import significant
 from tutor.algebra.tree import Expr, Number, Symbol, fold, walk
-from tutor.marking.reach import Reach
+from tutor.marking.reach import Detour, Reach
 
 _MOST_TRIED = 64
 
 
 def is_right_but_for_rounding(working: Expr, reach: Reach) -> bool:
-    """Whether it gives the answer once each figure is put back as the value that it rounds."""
+    return any(_same(value, reach.exact) for value in _unrounded(working, reach))
+
+
+def slips_but_for_rounding(working: Expr, reach: Reach) -> list[Detour]:
+    values = [*_unrounded(working, reach)]
+    return [slip for slip in reach.own_slips if any(_same(each, slip.value) for each in values)]
+
+
+def _same(value: Decimal, aim: float) -> bool:
+    return abs(float(value) - aim) <= 1e-11 * abs(aim)
+
+
+def _unrounded(working: Expr, reach: Reach) -> Iterator[Decimal]:
+    """What it gives once each figure is put back as a value that rounds to it."""
     analysis, nodes = reach.analysis, [*walk(working)]
     if any(isinstance(node, Symbol) for node in nodes):
-        return False
+        return
     inputs = {name for ways in reach.routes.values() for way in ways for name in way.inputs}
     known = {
         abs(analysis.values.get(n) or Decimal(0)) for n in inputs if not analysis.graph[n].column
@@ -24,21 +38,13 @@ def is_right_but_for_rounding(working: Expr, reach: Reach) -> bool:
 
     def meanings(figure: Decimal) -> list[Decimal]:
         digits = len(figure.as_tuple().digits)
-        return [
-            *sorted(v for v in known if digits > 1 and significant(v, digits) == figure),
-            figure,
-        ]
+        rounded = (value for value in known if significant(value, digits) == figure)
+        return [*sorted(rounded if digits > 1 else ()), figure]
 
     figures = [*dict.fromkeys(node.value for node in nodes if isinstance(node, Number))]
-    exact = analysis[reach.target]
     for chosen in islice(product(*map(meanings, figures)), _MOST_TRIED):
         with suppress(Undefined, ArithmeticError):
-            if (
-                abs(_value(working, dict(zip(figures, chosen, strict=True))) - exact)
-                <= abs(exact) / 10**12
-            ):
-                return True
-    return False
+            yield _value(working, dict(zip(figures, chosen, strict=True)))
 
 
 def _value(working: Expr, unrounded: dict[Decimal, Decimal]) -> Decimal:

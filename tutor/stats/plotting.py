@@ -10,6 +10,7 @@ from tutor.data.sources import Floats
 from tutor.data.study import Study, Variable
 from tutor.documents.model import Layer, Plot
 from tutor.documents.scales import round_edges
+from tutor.stats.wording import capitalised
 
 MOST_POINTS = 2000
 
@@ -26,7 +27,7 @@ def axis_label(variable: Variable) -> str:
 
 def titled(study: Study, subject: str) -> str:
     """Simulated data say so in every title."""
-    title = f"{study.title}: {subject}" if study.title else subject[:1].upper() + subject[1:]
+    title = f"{study.title}: {subject}" if study.title else capitalised(subject)
     unsaid = study.design == "simulated" and "simulated" not in title.lower()
     return title + " (simulated)" * unsaid
 

@@ -2,24 +2,21 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import zip_longest
 from string import ascii_lowercase
 from typing import Any
 
-from tutor.algebra.figures import shown
 from tutor.data.sources import Sample, Source
 from tutor.documents.model import Block, Document, Heading, Paragraph, Plot, Table
 from tutor.errors import InputError
 from tutor.stats.analysis import Analysis
 from tutor.stats.asking import questions, usual, with_tests
 from tutor.stats.conclusions import Conclusions
-from tutor.stats.graph import needed
+from tutor.stats.parts import MOST_POINTS, Point, Section, identity, points, rests_on, sections
 from tutor.stats.pictures import with_equation
-from tutor.stats.solution import Solution, unanswerable, worked
+from tutor.stats.solution import Solution, given_figures, unanswerable, worked
 from tutor.stats.tables import residual_table
 from tutor.stats.wording import AGREED, opening
 
-MOST_POINTS = 20
 _RESTS_ON_THE_MODEL = {
     "t_slope",
     "t_intercept",
@@ -41,58 +38,73 @@ class Handout(Solution):
     title: str = ""
     text: str = ""
     plots: tuple[Plot, ...] = ()
-    # Lettered, each with its own steps and conclusions.
-    parts: tuple[Solution, ...] = ()
-    # The predictions at further values of X, and the residual of every row.
-    elsewhere: tuple[Solution, ...] = ()
+    sections: tuple[Section, ...] = ()
+    # The residual of every row.
     table: Table | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        further = [each.to_dict() for each in self.elsewhere]
+        elsewhere: dict[Analysis, list[str]] = {}
+        for part in (each.solution for each in self.sections if each.moves):
+            if part.analysis is not self.analysis:
+                elsewhere.setdefault(part.analysis, []).extend(part.asked)
+        further = [
+            _without(worked(analysis, [*dict.fromkeys(asked)], self.digits), [self]).to_dict()
+            for analysis, asked in elsewhere.items()
+        ]
         return super().to_dict() | ({"further": further} if further else {})
 
     def document(self) -> Document:
         lead: Document = [Heading(self.title)] if self.title else []
         lead += [Paragraph(self.text)] if self.text else []
         about = opening(self.analysis.study, level=2 if self.title else 1)
-        body = self._lettered() if self.parts else (*self.working(), *self.closing())
-        return [*lead, *about, *self.plots, *body, *self._afterwards(), AGREED]
+        # The point is stated at the top only where there is just one.
+        has_several = len({each.solution.analysis for each in self.sections if each.moves}) > 1
+        names = dict.fromkeys(name for each in self.sections for name in each.solution.names)
+        common = [name for name in names if not (has_several and name in ("at", "observed"))]
+        start = replace(self, names=tuple(common)).start()
+        body = (*start, *self._sections(has_several), *self._afterwards([*names]))
+        return [*lead, *about, *self.plots, *body, AGREED]
 
-    def _lettered(self) -> Iterator[Block]:
-        yield from self.start()
-        done: list[str] = []
-        for letter, part in zip(ascii_lowercase, self.parts, strict=False):
-            new = tuple(step for step in part.steps if step.quantity not in done)
-            yield Heading(f"({letter})", level=2)
-            yield from replace(part, steps=new).numbered(len(done) + 1)
-            yield from part.closing()
-            done += [step.quantity for step in new]
+    def _sections(self, has_several: bool) -> Iterator[Block]:
+        done: list[Solution] = []
+        for each in self.sections:
+            part = _without(each.solution, done)
+            if each.again:
+                yield Heading(f"Again, where {each.where}", 2)
+            elif each.letter:
+                yield Heading(f"({each.letter})", 2)
+            if has_several and (point := [n for n in ("at", "observed") if n in part.names]):
+                yield given_figures(part.analysis, point, max(7, self.digits))
+            yield from part.numbered(1 + sum(len(earlier.steps) for earlier in done))
+            conclusions = Conclusions(part.analysis, part.asked, part.names, self.digits)
+            yield from conclusions.blocks() if each.again else part.closing()
+            done.append(part)
 
-    def _afterwards(self) -> Iterator[Block]:
-        number = len(self.steps) + 1
-        for each in self.elsewhere:
-            study, choice = self.analysis.study, "at" if "at" in each.names else "observed"
-            variable = study.x if choice == "at" else study.y
-            yield Heading(f"Again, where {variable.name} = {shown(each.analysis[choice], 15)}", 2)
-            yield from each.numbered(number)
-            yield from Conclusions(each.analysis, each.asked, each.names, self.digits).blocks()
-            number += len(each.steps)
+    def _afterwards(self, names: list[str]) -> Iterator[Block]:
         if self.table:
             yield from (Heading("Fitted values and residuals", 2), self.table)
-        if assumptions := self._assumptions():
+        if assumptions := self._assumptions(names):
             yield Paragraph(assumptions, "quiet")
-        is_used = "observed" in self.names or self.missing or self.undefined or self.plots
-        if "observed" in self.analysis and not is_used:
+        parts = [each.solution for each in self.sections]
+        is_used = "observed" in names or self.plots or any(p.missing or p.undefined for p in parts)
+        if any("observed" in part.analysis for part in parts) and not is_used:
             advice = "To use it, ask for residual, or for inverse to estimate its X."
             yield Paragraph(f"Nothing here needs the observed Y. {advice}", "quiet")
 
-    def _assumptions(self) -> str:
-        if not _RESTS_ON_THE_MODEL & {*self.names}:
-            is_ranked = any(name.startswith(("p_spearman", "p_kendall")) for name in self.names)
+    def _assumptions(self, names: list[str]) -> str:
+        if not _RESTS_ON_THE_MODEL & {*names}:
+            is_ranked = any(name.startswith(("p_spearman", "p_kendall")) for name in names)
             return "The assumption: a random sample of independent individuals." * is_ranked
-        both = " Fisher's z also needs both variables to be normal." * ("se_z" in self.names)
+        both = " Fisher's z also needs both variables to be normal." * ("se_z" in names)
         check = " All but independence can be checked with tutor diagnose."
         return _ASSUMPTIONS + both + check * isinstance(self.analysis.source, Sample)
+
+
+def _without(solution: Solution, earlier: Iterable[Solution]) -> Solution:
+    """With only the steps that have not been shown."""
+    done = {identity(each.analysis, step.quantity) for each in earlier for step in each.steps}
+    new = (s for s in solution.steps if identity(solution.analysis, s.quantity) not in done)
+    return replace(solution, steps=tuple(new))
 
 
 def solve(
@@ -107,7 +119,7 @@ def solve(
     *,
     null_rho: float | str | None = None,
     alpha: float | str | None = None,
-    parts: Sequence[str] = (),
+    parts: Sequence[str | tuple[str, object, object]] = (),
     title: str = "",
     text: str = "",
     plots: Sequence[str] = (),
@@ -116,55 +128,69 @@ def solve(
     """Work out the asked quantities. The default is the line, r with its test, and the ANOVA.
 
     In place of `ask`, `parts` gives a list of quantities for each of (a), (b) and so on.
+    A part with points of its own is (quantities, at, observed).
     """
-    (x0, y0), *further = _points(at, observed)
-    analysis = Analysis(source, x0, y0, level, null, null_rho, alpha)
-    if alpha is None and alternative != "two-sided":
-        analysis = Analysis(source, x0, y0, level, null, null_rho, analysis.alpha)
-    lists = [questions(analysis.graph, each) for each in (ask, *parts) if each is not None]
-    if len(lists) > len(ascii_lowercase):
+
+    def analysed(point: Point) -> Analysis:
+        analysis = Analysis(source, *point, level, null, null_rho, alpha)
+        if alpha is None and alternative != "two-sided":
+            return Analysis(source, *point, level, null, null_rho, analysis.alpha)
+        return analysis
+
+    stated: list[tuple[str | Iterable[str] | None, object, object]]
+    stated = [(ask, at, observed)] * (ask is not None or not parts)
+    stated += [each if isinstance(each, tuple) else (each, at, observed) for each in parts]
+    if len(stated) > len(ascii_lowercase):
         raise InputError("A solution has 26 parts at most. Put some of them together.")
-    lists = with_tests(
-        analysis, lists or [usual(analysis, x0 is not None, alternative)], alternative
-    )
-    whole = worked(analysis, [*dict.fromkeys(name for each in lists for name in each)], digits)
-    if not whole.asked:
+    places = [points(*place) for _, *place in stated]
+    distinct = {repr(point): point for each in places for point in each}
+    if len(distinct) > MOST_POINTS:
+        raise InputError(f"Give {MOST_POINTS} values of --at or --observed at most.")
+    analyses = {key: analysed(point) for key, point in distinct.items()}
+    first = analyses[repr(places[0][0])]
+    lists = [
+        usual(first, places[0][0][0] is not None, alternative)
+        if words is None
+        else questions(first.graph, words)
+        for words, _, _ in stated
+    ]
+    lists = with_tests(first, lists, alternative)
+    letters = ascii_lowercase if len(lists) > 1 else [""]
+    found = [
+        section
+        for letter, asked, place in zip(letters, lists, places, strict=False)
+        for section in sections(letter, asked, [(p, analyses[repr(p)]) for p in place], digits)
+    ]
+    whole = _at_first_point(first, lists, found)
+    if not any(each.solution.asked for each in found):
         raise InputError(
-            " ".join(["Nothing can be worked out.", *unanswerable(analysis, whole.missing)])
+            " ".join(["Nothing can be worked out.", *unanswerable(first, whole.missing)])
+        )
+    used = {each.solution.analysis for each in found if each.moves or each.solution.missing}
+    if {*analyses.values()} - {first, *used}:
+        raise InputError(
+            "Nothing that is asked for can be worked out at one of the further points. "
+            "Put each --at after the --ask for its prediction, and give a residual its --observed."
         )
     return Handout(
         **vars(whole),
         title=title,
         text=text,
-        plots=tuple(with_equation(analysis, kind) for kind in plots),
-        parts=tuple(worked(analysis, each, digits) for each in lists if len(lists) > 1),
-        elsewhere=tuple(_at(whole, *each) for each in further),
-        table=residual_table(analysis, digits) if residuals else None,
+        plots=tuple(with_equation(first, kind) for kind in plots),
+        sections=tuple(found),
+        table=residual_table(first, digits) if residuals else None,
     )
 
 
-def _points(*axes: object) -> list[tuple[object, object]]:
-    """Each observed Y goes with the X in the same place."""
-    xs, ys = ([*each] if isinstance(each, list | tuple) else [each] for each in axes)
-    if max(len(xs), len(ys)) > MOST_POINTS:
-        raise InputError(f"Give {MOST_POINTS} values of --at or --observed at most.")
-    return [*zip_longest(xs or [None], ys)]
-
-
-def _at(whole: Solution, at: object, observed: object) -> Solution:
-    """The answers again for another point, with only the steps that depend on it."""
-    first = whole.analysis
-    analysis = Analysis(first.source, at, observed, first["level"])
-    chosen = {name for name, value in (("at", at), ("observed", observed)) if value is not None}
-
-    def moves(name: str) -> bool:
-        rests_on = {"at", "observed"} & {*needed(analysis.plan, [name])}
-        return name in analysis and bool(rests_on) and rests_on <= chosen
-
-    if not (asked := [*filter(moves, whole.asked)]):
-        raise InputError(
-            "Nothing that is asked for can be worked out at the further point. "
-            "Ask for prediction, or for a residual give each --at its own --observed."
-        )
-    again = worked(analysis, asked, whole.digits)
-    return replace(again, steps=tuple(step for step in again.steps if moves(step.quantity)))
+def _at_first_point(first: Analysis, lists: list[list[str]], found: list[Section]) -> Solution:
+    """The parts as one solution, less whatever depends on another point."""
+    leading = [each.solution for each in found if not each.again]
+    if len(leading) == 1:
+        return leading[0]
+    asked = [
+        name
+        for names, part in zip(lists, leading, strict=True)
+        for name in names
+        if part.analysis is first or (name in part.analysis and not rests_on(part.analysis, name))
+    ]
+    return worked(first, [*dict.fromkeys(asked)], leading[0].digits)

@@ -31,8 +31,8 @@ def equation_of_line(a: Decimal, b: Decimal, digits: int) -> str:
 
 
 def capitalised(text: str) -> str:
-    """Unless it starts with a symbol, as "t statistic" does."""
-    return text[:1].upper() + text[1:] if text[:2].isalpha() else text
+    """Unless it starts with a symbol, as "t statistic" and "pH" do."""
+    return text[:1].upper() + text[1:] if text[:2].isalpha() and text[:2].islower() else text
 
 
 def singular(variable: Variable) -> str:

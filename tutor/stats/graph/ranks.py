@@ -197,7 +197,9 @@ def _p_values(
     both, *sides = with_sides(both, tail)
     yield both
     for index, side in enumerate(sides):
-        yield replace(side, formula=counted[index]) if counted else side
+        way = f"whose {test.parameter} is at least this {('high', 'low')[index]}"
+        own = meaning.replace("that are at least this extreme", way)
+        yield replace(side, formula=counted[index], meaning=own) if counted else side
 
 
 _SPEARMAN_TEST, _KENDALL_TEST = (

@@ -16,9 +16,10 @@ from tutor.terminal.options import (
     output_options,
     source_options,
 )
+from tutor.terminal.ordering import Ordered, parts
 
 
-@click.command()
+@click.command(cls=Ordered)
 @click.argument("source", required=False, shell_complete=complete_source)
 @click.option(
     "--ask",
@@ -28,7 +29,10 @@ from tutor.terminal.options import (
     help="Quantities, or all. Repeat it for parts (a), (b) and so on.",
 )
 @click.option(
-    "--at", metavar="X", multiple=True, help="The X for a prediction. Repeat it for more."
+    "--at",
+    metavar="X",
+    multiple=True,
+    help="The X for a prediction, after its --ask. Repeat it for more.",
 )
 @click.option(
     "--observed", metavar="Y", multiple=True, help="The Y that was observed there. Repeat it too."
@@ -62,7 +66,9 @@ def solve(
     Without --ask: the line, r with its test, and the ANOVA.
     """
     data, plots = open_source(source, options), plot.replace(",", " ").split()
-    deliver(tutor.solve(data, parts=ask, plots=plots, **options), form, output, source)
+    if ask:
+        options["parts"] = parts(ask, options.pop("at"), options.pop("observed"))
+    deliver(tutor.solve(data, plots=plots, **options), form, output, source)
 
 
 @click.command()

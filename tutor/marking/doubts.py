@@ -1,0 +1,53 @@
+"""A second look at an answer that rounding would explain, in case a slip explains it better."""
+
+from collections.abc import Collection
+
+from tutor.marking.fits import fitting, interval
+from tutor.marking.landings import FILLED
+from tutor.marking.reach import Detour, Reach
+from tutor.marking.replies import slip_mark
+from tutor.marking.typed import Answer
+from tutor.marking.verdict import Mark
+from tutor.marking.working import is_right_but_for_rounding, slips_but_for_rounding
+
+
+def suspect(reach: Reach, answer: Answer, mark: Mark, in_quiz: bool) -> Mark | None:
+    """The verdict that should replace a credit, if any should."""
+    value, (low, high) = float(answer.value), interval(answer)
+    if answer.working:
+        if is_right_but_for_rounding(answer.working, reach):
+            return None
+        slips = slips_but_for_rounding(answer.working, reach)
+        if slips and not reach.honest[3].hits(value, value):
+            fits = [(each.slip, each.at) for each in slips if each.slip]
+            return slip_mark(reach.analysis.graph, reach.target, fits)
+        return _either(slips)
+    if mark.verdict != "rounded_early" or answer.figures != 3:
+        return None
+    if abs(value - reach.exact) > FILLED * abs(reach.exact) + float(answer.slack):
+        return _either([each for each, _ in fitting(reach, reach.own_slips, answer)])
+    spot_on = [each for each in reach.slips if low <= each.value <= high]
+    if not reach.honest[3].covers(low, high):
+        # No rounding gives it, so at best its digits were cut short.
+        return _either([each for each in spot_on if each.is_direct(reach.target)])
+    # A quiz can ask again at no cost.
+    return _either([each for each in spot_on if each.at == reach.target and in_quiz])
+
+
+def _either(slips: list[Detour]) -> Mark | None:
+    if not (slip := next((each.slip for each in slips), None)):
+        return None
+    return Mark(
+        "more_digits",
+        f"Rounding can give that, and so can a slip. If it is the slip:\n{slip.reply}\n"
+        "Check, and then answer with five figures.",
+    )
+
+
+def strays(reach: Reach, answer: Answer, visible: Collection[str]) -> bool:
+    """Honest only for someone who ignored the figures in front of them, and far off."""
+    exact = reach.analysis[reach.target]
+    is_far = abs(answer.value - exact) - answer.slack > abs(exact) / 100 > 0
+    return is_far and not (
+        Reach(reach.analysis, reach.target, visible).honest[3].covers(*interval(answer))
+    )
