@@ -188,3 +188,12 @@ def test_a_new_student_has_nothing_to_review_and_is_told_what_to_do():
     assert "Nothing is due" in command("review").out
     assert "tutor learn, for lesson 1" in command("progress").prose
     assert "Did you mean anova?" in command("learn anovaa").err
+
+
+def test_the_whole_answer_is_accepted_where_a_smaller_step_asks_for_a_formula():
+    course = Course(library(), in_memory(), lambda course: course.single("line-by-hand", 2))
+    while getattr(course.question, "name", "") != "intercept":
+        course.reply(right_answer(course.question))
+    whole = right_answer(course.question)
+    assert "smaller steps" in text(course.reply("steps"))
+    assert "Correct" in text(course.reply(whole)) and course.done[-1].right

@@ -414,3 +414,8 @@ def test_with_r_near_one_a_slip_does_not_pass_for_rounding(name, typed, verdict)
 def test_digits_cut_short_are_not_credited_where_the_wrong_row_of_a_table_gives_them():
     marked = tutor.mark(tutor.Summary(n=18), "t_critical", "2.11")
     assert marked.verdict == "more_digits" and "n − 1" in marked.message
+
+
+def test_u_may_stand_for_micro():
+    source = tutor.Summary.parse("sxx=4,sxy=5,mean_x=1,mean_y=3", "age", "level (µg/mL)")
+    assert tutor.mark(source, "intercept", "1.75 ug/mL").credit

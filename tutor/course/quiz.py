@@ -150,6 +150,10 @@ class Quiz:
 
     def _answer(self, task: Task, typed: str) -> Document:
         mark = self.question.mark(typed)
+        # One who has just seen their mistake need not go through the smaller steps.
+        is_step = len(self._pieces) > 1 and mark.verdict == "unreadable"
+        if is_step and (whole := self._pieces[-1].mark(typed)).credit:
+            mark, self._pieces = whole, self._pieces[-1:]
         if task.is_prediction and mark.is_attempt:
             self._keep("predicted", typed, closes=True)
             said = mark.message.removeprefix("Not yet. ")

@@ -204,8 +204,9 @@ def _without_unit(text: str, unit: str | None) -> str:
 
 
 def _abbreviates(short: str, word: str) -> bool:
-    """As yr and yrs do years."""
-    return bool(re.match(".*".join(short.removesuffix("s") or short), word))
+    """As yr and yrs do years, and as ug does μg, which is spelled mug by now."""
+    letters = ".*".join(short.removesuffix("s") or short)
+    return bool(re.match(f"(m(?=u))?{letters}", word))
 
 
 def _bracket(text: str) -> Bracket:
