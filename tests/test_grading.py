@@ -275,3 +275,16 @@ def test_student_numbers_tell_namesakes_apart(exam, tmp_path):
     rows += [[4101 + k, "A", k + 1, *right(versions[k])] for k in range(2)]
     book, _ = graded(folder, tmp_path, rows)
     assert [(row["id"], row["total"]) for row in book] == [("4101", "13"), ("4102", "13")]
+
+
+def test_a_slip_written_to_two_figures_is_not_credited(tmp_path):
+    text = "[[question]]\ndata = 'cats'\nn = 11\nask = ['se_slope', 't_critical']"
+    exam = write_exam(tmp_path, text, "--versions 40 --seed 1 --format json")
+    rows = [["student", "version", "1a", "1b"]]
+    for version in exam["versions"]:
+        part = parts(version)[0]
+        typed, (low, high) = f"{part['key'] * math.sqrt(9 / 10):.2g}", part["accept"]
+        if typed != f"{part['key']:.2g}" and not low <= float(typed) <= high:
+            rows.append([len(rows), version["version"], typed, "2.2"])
+    book, _ = graded(tmp_path / "out", tmp_path, rows)
+    assert len(book) > 10 and not any("1" in (row["1a"], row["1b"]) for row in book)

@@ -419,3 +419,12 @@ def test_digits_cut_short_are_not_credited_where_the_wrong_row_of_a_table_gives_
 def test_u_may_stand_for_micro():
     source = tutor.Summary.parse("sxx=4,sxy=5,mean_x=1,mean_y=3", "age", "level (µg/mL)")
     assert tutor.mark(source, "intercept", "1.75 ug/mL").credit
+
+
+def test_a_rounded_earlier_answer_does_not_excuse_a_slip():
+    rows = tutor.Sample(
+        [5, 5, 10, 10, 10, 15, 15, 20, 20, 20, 25, 25, 25, 30, 30, 35],
+        [112, 98, 141, 156, 133, 178, 191, 214, 236, 221, 262, 249, 281, 305, 288, 342],
+    )
+    assert tutor.solve(rows, "r_squared").values["r_squared"] == pytest.approx(0.982, abs=5e-4)
+    assert not tutor.mark(rows, "r", "0.98", given={"slope": "7.8"}).credit

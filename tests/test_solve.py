@@ -499,3 +499,21 @@ def test_parts_at_other_points_are_apart_in_the_json():
     (further,) = both["further"]
     assert "residual" not in both["values"] and both["at"] == 0.2
     assert further["values"]["residual"] == pytest.approx(7.3 - 0.87901 - 0.5 * 10.647, abs=1e-3)
+
+
+def test_a_critical_value_takes_the_side_of_its_parts_test():
+    asks = "--ask p_slope,t_critical --ask p_r_greater --ask t_critical,r_critical"
+    said = command(f"solve --summary n=24,sxx=1,syy=1,sxy=0.38 {asks}").prose
+    first, rest = said.split("(b)")
+    assert "2.0739" in first and "1.7171" not in first
+    assert "1.7171" in rest and "0.34378" in rest and "0.40439" not in rest
+
+
+def test_a_part_may_name_its_letter():
+    said = command("solve lions --ask b:slope --ask r --ask e:p_r").prose
+    assert [each for each in "abcde" if f"({each})" in said] == [*"bce"]
+
+
+def test_a_handout_with_gaps_says_so_as_it_is_written(tmp_path):
+    outcome = command(f"solve --summary a=1,b=2 --ask intervals --at 3 -o {tmp_path / 'a.md'}")
+    assert outcome.status == 0 and "incomplete. Missing for mean_lower" in outcome.err

@@ -101,7 +101,9 @@ class ReadingQuestion:
         found = []
         with suppress(Unreadable):
             if isinstance(answer := marker.read(self.name, typed), Answer):
-                found = [name for name, cell in self.cells.items() if cell.value == answer.value]
+                slack = answer.slack * (answer.figures > 2)
+                cells = {n: c.value for n, c in self.cells.items() if c.value is not None}
+                found = [n for n, value in cells.items() if abs(value - answer.value) <= slack]
         if self.name in found:
             return Mark("correct", f"Correct: {self.cells[self.name].text}")
         mark = marker.mark(self.name, typed)

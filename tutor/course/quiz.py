@@ -28,6 +28,7 @@ HELP = """Type a number, or the arithmetic that gives it: 13.01/1.222, or sqrt(0
   quit   stop
 The functions are sqrt, abs, ln, log10, exp, tanh, atanh, t_tail(t, df), f_tail(f, df1, df2), \
 z_tail(z), t_quantile(p, df) and z_quantile(p). A tail is the area above the value."""
+_NUDGE = "For a nudge, type hint. To run another command, quit first."
 # Whatever can be read off a drawn line.
 _ON_THE_LINE = {"slope", "intercept", "prediction", "residual"}
 
@@ -171,7 +172,7 @@ class Quiz:
             return [*mark.document(), *working, *self._advance()]
         if mark.verdict == "unreadable" and not any(map(str.isdigit, typed)):
             stuck = re.search(r"(?i)\b(idk|dunno|know|no idea|stuck|not sure)\b", typed)
-            return [*mark.document() * (not stuck), Paragraph("For a nudge, type hint.", "quiet")]
+            return [*mark.document() * (not stuck), Paragraph(_NUDGE, "quiet")]
         if not mark.is_attempt or len(self._now.attempts) != 2:
             return mark.document()
         advice: Document = [Paragraph("Try hint, or skip to see the working.", "quiet")]

@@ -25,14 +25,19 @@ class _Bounded:
     figures: int
 
     def hits(self, low: float, high: float) -> bool:
-        return _meets(self.sure, low, high) or (
+        return self._is_sure(low, high) or (
             _meets(self.span, low, high) and self.replay()[self.figures].hits(low, high)
         )
 
     def covers(self, low: float, high: float) -> bool:
-        return _meets(self.sure, low, high) or (
+        return self._is_sure(low, high) or (
             _meets(self.span, low, high) and self.replay()[self.figures].covers(low, high)
         )
+
+    def _is_sure(self, low: float, high: float) -> bool:
+        """An answer with few digits is not let in by touching the edge of the range."""
+        typed, centre = (low + high) / 2, sum(self.sure) / 2
+        return self.sure[0] <= typed <= self.sure[1] or low <= centre <= high
 
 
 def _meets(span: Span, low: float, high: float) -> bool:

@@ -189,7 +189,7 @@ def key(spec: Spec, version: int, questions: Sequence[Drawn]) -> Document:
             "student's own earlier answer. For a p-value, accept the right bracket from a t table. "
             "The slips listed below earn none, unless they come from an earlier part. "
             "When the tutor grades, it also credits a worked answer "
-            "rounded to two or three figures, if no slip rounds to the same. "
+            "rounded to two or three figures, if no slip in that part rounds to the same. "
             "A figure from a printout needs three."
         ),
     ]

@@ -163,7 +163,12 @@ class Marker:
             return MORE_DIGITS
         # Where an honest answer also fits a slip, its digits decide.
         if honest and answer.figures == 2:
-            if any(fitting(reach, reach.own_slips, answer)):
+            # The df is all that a critical value rests on, so a slip there is its own.
+            is_close = is_exact and not name.endswith("_critical")
+            upstream = (s for s in reach.slips if s.is_direct(name) and not is_close)
+            if any(fitting(reach, reach.own_slips, answer)) or any(
+                ends[0] <= slip.value <= ends[1] for slip in upstream
+            ):
                 return MORE_DIGITS
         elif honest and answer.figures > 3 and not is_exact:
             if (verdict := between_slip_and_rounding(reach, answer, by_four)) == "more_digits":

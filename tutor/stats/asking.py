@@ -1,7 +1,7 @@
 """From the words of a request to the quantities that it asks for."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from tutor.errors import InputError
@@ -73,19 +73,36 @@ def with_tests(analysis: Analysis, parts: list[list[str]], alternative: str) -> 
             if f"p_{estimate}" in part and not {*part} >= {*questions(graph, "all")}:
                 part.remove(f"p_{estimate}")
             part.append(name)
-    if "significance" in analysis:
+    if alternative != "two-sided":
+        if not any(map(tested, parts)):
+            estimates = [each for each in ("slope", "r", "spearman", "kendall") if each in analysis]
+            estimate = next(
+                (each for each in estimates if each in asked), (estimates or ["slope"])[0]
+            )
+            place(estimate).append(f"p_{estimate}")
+        by_test = {quantity.test: quantity.name for quantity in graph}
+        parts = [
+            [
+                by_test[replace(test, side=alternative)] if (test := graph[n].test) else n
+                for n in part
+            ]
+            for part in parts
+        ]
+    return [*_with_critical_values(graph, parts)] if "significance" in analysis else parts
+
+
+def sides(graph: Graph, names: Iterable[str]) -> list[str]:
+    """Whether the tests among them are "one" or "two" sided, or both."""
+    tests = filter(None, (graph[name].test for name in names))
+    return sorted({"one" if test.side in ("greater", "less") else "two" for test in tests})
+
+
+def _with_critical_values(graph: Graph, parts: list[list[str]]) -> Iterator[list[str]]:
+    """Those of the part's own test, or else of the last before it, or else of the first."""
+    kinds = next(filter(None, (sides(graph, part) for part in parts)), ["two"])
+    for part in parts:
+        kinds = sides(graph, part) or kinds
         # An interval keeps its own critical t, since the limits rest on it.
-        sides = "two" if alternative == "two-sided" else "one"
-        own = {f"{s}_critical": f"{s}_{'two' if s == 'f' else sides}_sided" for s in "trf"}
-        parts = [[own.get(name, name) for name in part] for part in parts]
-    if alternative == "two-sided":
-        return parts
-    if not any(map(tested, parts)):
-        estimates = [each for each in ("slope", "r", "spearman", "kendall") if each in analysis]
-        estimate = next((each for each in estimates if each in asked), (estimates or ["slope"])[0])
-        place(estimate).append(f"p_{estimate}")
-    by_test = {quantity.test: quantity.name for quantity in graph}
-    return [
-        [by_test[replace(test, side=alternative)] if (test := graph[n].test) else n for n in part]
-        for part in parts
-    ]
+        own = {f"{s}_critical": [f"{s}_{kind}_sided" for kind in kinds] for s in "tr"}
+        own["f_critical"] = ["f_two_sided"]
+        yield [each for name in part for each in own.get(name, [name])]

@@ -1,8 +1,10 @@
 """The parts of an exercise, and the points at which each is worked."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
+from string import ascii_lowercase
 
 from tutor.algebra.figures import shown
 from tutor.errors import InputError
@@ -34,6 +36,22 @@ class Section:
         choice = "at" if "at" in self.solution.names else "observed"
         variable = analysis.study.x if choice == "at" else analysis.study.y
         return f"{variable.name} = {shown(analysis[choice], 15)}"
+
+
+def lettered(
+    parts: Sequence[str | Iterable[str] | None],
+) -> Iterator[tuple[str, str | Iterable[str] | None]]:
+    """Each part's letter and words. One that starts "c:" is (c), and the next is (d)."""
+    place = 0
+    for words in parts:
+        if own := isinstance(words, str) and re.fullmatch(
+            r"(?is)\(?([a-z])\)? ?:(.*)", words, re.A
+        ):
+            place, words = ascii_lowercase.index(own[1].lower()), own[2]
+        if place >= len(ascii_lowercase):
+            raise InputError("A solution has 26 parts at most. Put some of them together.")
+        yield ascii_lowercase[place] * bool(own or len(parts) > 1), words
+        place += 1
 
 
 def points(at: object, observed: object) -> list[Point]:

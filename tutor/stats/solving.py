@@ -2,16 +2,23 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from string import ascii_lowercase
 from typing import Any
 
 from tutor.data.sources import Sample, Source
 from tutor.documents.model import Block, Document, Heading, Paragraph, Plot, Table
 from tutor.errors import InputError
 from tutor.stats.analysis import Analysis
-from tutor.stats.asking import questions, usual, with_tests
+from tutor.stats.asking import questions, sides, usual, with_tests
 from tutor.stats.conclusions import Conclusions
-from tutor.stats.parts import MOST_POINTS, Point, Section, identity, points, rests_on, sections
+from tutor.stats.parts import (
+    MOST_POINTS,
+    Section,
+    identity,
+    lettered,
+    points,
+    rests_on,
+    sections,
+)
 from tutor.stats.pictures import with_equation
 from tutor.stats.solution import Solution, given_figures, unanswerable, worked
 from tutor.stats.tables import residual_table
@@ -52,6 +59,14 @@ class Handout(Solution):
             for analysis, asked in elsewhere.items()
         ]
         return super().to_dict() | ({"further": further} if further else {})
+
+    @property
+    def gaps(self) -> list[str]:
+        """What was asked for and could not be worked out."""
+        parts = (each.solution for each in self.sections)
+        return [
+            text for p in parts for text in unanswerable(p.analysis, [*p.undefined, *p.missing])
+        ]
 
     def document(self) -> Document:
         lead: Document = [Heading(self.title)] if self.title else []
@@ -130,35 +145,35 @@ def solve(
     In place of `ask`, `parts` gives a list of quantities for each of (a), (b) and so on.
     A part with points of its own is (quantities, at, observed).
     """
-
-    def analysed(point: Point) -> Analysis:
-        analysis = Analysis(source, *point, level, null, null_rho, alpha)
-        if alpha is None and alternative != "two-sided":
-            return Analysis(source, *point, level, null, null_rho, analysis.alpha)
-        return analysis
-
     stated: list[tuple[str | Iterable[str] | None, object, object]]
     stated = [(ask, at, observed)] * (ask is not None or not parts)
     stated += [each if isinstance(each, tuple) else (each, at, observed) for each in parts]
-    if len(stated) > len(ascii_lowercase):
-        raise InputError("A solution has 26 parts at most. Put some of them together.")
+    letters, words = zip(*lettered([words for words, _, _ in stated]), strict=True)
     places = [points(*place) for _, *place in stated]
     distinct = {repr(point): point for each in places for point in each}
     if len(distinct) > MOST_POINTS:
         raise InputError(f"Give {MOST_POINTS} values of --at or --observed at most.")
-    analyses = {key: analysed(point) for key, point in distinct.items()}
-    first = analyses[repr(places[0][0])]
+    (x0, y0), *_ = distinct.values()
+    first = Analysis(source, x0, y0, level, null, null_rho, alpha)
     lists = [
-        usual(first, places[0][0][0] is not None, alternative)
-        if words is None
-        else questions(first.graph, words)
-        for words, _, _ in stated
+        usual(first, x0 is not None, alternative) if each is None else questions(first.graph, each)
+        for each in words
     ]
+    # A one-sided test has a significance level of its own, apart from that of the intervals.
+    is_sided = alternative != "two-sided" or any(
+        "one" in sides(first.graph, each) for each in lists
+    )
+    significance = first.alpha if is_sided else alpha
+    if alpha is None and is_sided:
+        first = Analysis(source, x0, y0, level, null, null_rho, significance)
+    analyses = {
+        key: Analysis(source, *point, level, null, null_rho, significance) if index else first
+        for index, (key, point) in enumerate(distinct.items())
+    }
     lists = with_tests(first, lists, alternative)
-    letters = ascii_lowercase if len(lists) > 1 else [""]
     found = [
         section
-        for letter, asked, place in zip(letters, lists, places, strict=False)
+        for letter, asked, place in zip(letters, lists, places, strict=True)
         for section in sections(letter, asked, [(p, analyses[repr(p)]) for p in place], digits)
     ]
     whole = _at_first_point(first, lists, found)

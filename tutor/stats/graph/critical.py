@@ -38,9 +38,9 @@ def _r_and_f(name: str, symbol: str, t: str, test: str) -> Iterator[Quantity]:
     if name != "one_sided":
         yield Quantity(
             f"f_{name}",
-            f"F_{symbol}",
+            "F_crit" if is_listed else "F_test",
             "the critical F",
-            f"an F above this is significant, in {test}",
+            "an F above this is significant" + ", at 1 − level" * is_listed,
             f"{t}^2",
             helper=not is_listed,
             extra=True,

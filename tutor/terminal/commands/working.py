@@ -68,7 +68,9 @@ def solve(
     data, plots = open_source(source, options), plot.replace(",", " ").split()
     if ask:
         options["parts"] = parts(ask, options.pop("at"), options.pop("observed"))
-    deliver(tutor.solve(data, plots=plots, **options), form, output, source)
+    deliver(handout := tutor.solve(data, plots=plots, **options), form, output, source)
+    for gap in handout.gaps if output else ():
+        click.echo(f"The handout is incomplete. {gap}", err=True)
 
 
 @click.command()
