@@ -401,6 +401,7 @@ NEAR_ONE = tutor.Sample(
     [
         ("r_squared", "0.994", "more_digits"),
         ("r_squared", "0.988", "correct"),
+        ("se_r", "0.0278", "more_digits"),
         ("se_r", "0.0207", "more_digits"),
         ("se_r", "sqrt((1-0.994^2)/15)", "slip"),
         ("se_r", "sqrt((1-0.994^2)/14)", "correct"),

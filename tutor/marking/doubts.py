@@ -22,7 +22,7 @@ def suspect(reach: Reach, answer: Answer, mark: Mark, in_quiz: bool) -> Mark | N
             fits = [(each.slip, each.at) for each in slips if each.slip]
             return slip_mark(reach.analysis.graph, reach.target, fits)
         return _either(slips)
-    if mark.verdict != "rounded_early" or answer.figures > 3:
+    if mark.verdict == "follow_through" or answer.figures > 3 or low <= reach.exact <= high:
         return None
     if abs(value - reach.exact) > FILLED * abs(reach.exact) + float(answer.slack):
         return _either([each for each, _ in fitting(reach, reach.own_slips, answer)])
