@@ -429,3 +429,10 @@ def test_a_rounded_earlier_answer_does_not_excuse_a_slip():
     )
     assert tutor.solve(rows, "r_squared").values["r_squared"] == pytest.approx(0.982, abs=5e-4)
     assert not tutor.mark(rows, "r", "0.98", given={"slope": "7.8"}).credit
+
+
+def test_three_figures_are_not_blamed_on_a_step_that_was_never_set():
+    source = tutor.Summary(n=17, sxx=1385.735, sxy=11530.35, syy=97799.5)
+    marker = Marker(Analysis(source))
+    assert "r-gave-r2" in marker.mark("slope", "8.2413").slips
+    assert not marker.mark("slope", "8.23", visible=["sxx", "sxy"]).slips

@@ -517,3 +517,16 @@ def test_a_part_may_name_its_letter():
 def test_a_handout_with_gaps_says_so_as_it_is_written(tmp_path):
     outcome = command(f"solve --summary a=1,b=2 --ask intervals --at 3 -o {tmp_path / 'a.md'}")
     assert outcome.status == 0 and "incomplete. Missing for mean_lower" in outcome.err
+
+
+@pytest.mark.parametrize("log, base", [("ln", math.e), ("log10", 10), ("log2", 2)])
+def test_the_change_for_a_rise_in_x_and_its_factor(log, base):
+    rows = tutor.load("cats")
+    fit = stats.linregress(rows.x, [math.log(y) for y in rows.y])
+    low = fit.slope - stats.t.isf(0.025, len(rows.x) - 2) * fit.stderr
+    values = solved(f"cats --transform-y {log} --ask change,change_lower,half_life --per 0.5")[
+        "values"
+    ]
+    assert values["change"] == pytest.approx(0.5 * fit.slope / math.log(base))
+    assert values["change_lower_original"] == pytest.approx(math.exp(0.5 * low))
+    assert values["half_life"] == pytest.approx(math.log(2) / fit.slope)

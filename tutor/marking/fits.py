@@ -1,6 +1,6 @@
 """Weighing an answer against honest rounding and the slips that lie near it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from decimal import ROUND_DOWN, Context, Decimal
 
 from tutor.algebra.figures import significant
@@ -45,12 +45,19 @@ def followed_through(reach: Reach, detours: list[Detour], answer: Answer) -> Det
     return None
 
 
-def worth_naming(fits: list[Fit], name: str, answer: Answer) -> list[Detour]:
-    """Many slips lie upstream, so one is named only on good evidence, or for want of better."""
+def worth_naming(fits: list[Fit], name: str, answer: Answer, path: Collection[str]) -> list[Detour]:
+    """Many slips lie upstream, so one is named only on good evidence, or for want of better.
+
+    Three figures fit one by chance too often, unless it is on the `path` that the student was set.
+    """
     here = [fit for fit in fits if fit[0].at == name]
     own = [detour for detour, landings in here if landings[4].covers(*interval(answer))]
     own = own if own and answer.figures > 3 else [detour for detour, _ in here]
-    upstream = [fit for fit in fits if fit[0].at != name and answer.figures > 2]
+    upstream = [
+        fit
+        for fit in fits
+        if fit[0].at != name and answer.figures > (2 if fit[0].at in path else 3)
+    ]
     close = [detour for detour, landings in upstream if landings[4].covers(*interval(answer))]
     return own + close or [detour for detour, _ in upstream if detour.is_direct(name)]
 

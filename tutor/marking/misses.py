@@ -4,6 +4,7 @@ from decimal import Decimal
 
 from tutor.algebra.figures import shown
 from tutor.marking.fits import interval
+from tutor.marking.landings import FILLED
 from tutor.marking.reach import Detour, Reach
 from tutor.marking.replies import BARE_PERCENT, WRONG_SIGN, slip_mark
 from tutor.marking.typed import Answer
@@ -47,6 +48,6 @@ def _general_slips(reach: Reach, answer: Answer) -> list[Slip]:
         slip
         for slip, each in undone.items()
         if answer.figures > (slip is BARE_PERCENT)
-        and abs(abs(each.value) - size) <= each.slack + size / 10
+        and abs(abs(each.value) - size) <= each.slack + size * Decimal(FILLED)
         and reach.honest[3].covers(*interval(each))
     ]

@@ -35,6 +35,7 @@ from tutor.marking.typed import Answer, Bracket, read_answer, with_signs
 from tutor.marking.verdict import Mark
 from tutor.marking.working import is_right_but_for_rounding
 from tutor.stats.analysis import Analysis
+from tutor.stats.graph import needed
 from tutor.stats.wording import listed, p_value, unit_of
 
 # The columns that every t table has.
@@ -85,10 +86,10 @@ class Marker:
             earlier = self.carried_forward({k: v for k, v in (given or {}).items() if k != name})
             if isinstance(answer, Bracket):
                 return self._bracket(name, answer, earlier)
-            mark = self._number(name, answer, earlier)
+            mark = self._number(name, answer, earlier, visible)
             if answer.padding and not mark.credit:
                 loose = self._number(
-                    name, Answer(answer.value, answer.figures - answer.padding), earlier
+                    name, Answer(answer.value, answer.figures - answer.padding), earlier, visible
                 )
                 mark = loose if loose.credit or not loose.is_attempt else mark
             if mark.credit and not self._is_promised(name, answer):
@@ -137,7 +138,9 @@ class Marker:
                     earlier[each] = answer
         return earlier
 
-    def _number(self, name: str, answer: Answer, earlier: Mapping[str, Answer]) -> Mark:
+    def _number(
+        self, name: str, answer: Answer, earlier: Mapping[str, Answer], visible: Collection[str]
+    ) -> Mark:
         exact, reach = self.analysis[name], self.reach(name)
         if name.startswith("p_") and not answer.value:
             return Mark(
@@ -182,7 +185,8 @@ class Marker:
         ):
             vague = answer.figures < 2 and detour.value != float(answer.value)
             return MORE_DIGITS if vague else self._carried(name, detour, earlier)
-        slips = worth_naming([*fitting(reach, reach.slips, answer)], name, answer)
+        path = {*needed(self.analysis.plan, [name], visible)} - {*visible}
+        slips = worth_naming([*fitting(reach, reach.slips, answer)], name, answer, path)
         mark = miss(reach, slips, answer)
         drifted = answer.figures <= 4 and within_magnified_rounding(reach, followed, answer)
         return CARRY_MORE if mark.verdict == "wrong" and drifted else mark

@@ -25,7 +25,14 @@ def _sample(x: str, y: str, **figures: str) -> dict[str, Any]:
     given = {
         name: Decimal(figure)
         for name, figure in (
-            figures | {"level": "0.95", "null": "0.73", "null_rho": "0.31", "significance": "0.01"}
+            figures
+            | {
+                "level": "0.95",
+                "null": "0.73",
+                "null_rho": "0.31",
+                "significance": "0.01",
+                "per": "2.7",
+            }
         ).items()
     }
     return columns | given | {"n": Decimal(len(columns["x"]))}

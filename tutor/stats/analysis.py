@@ -39,6 +39,7 @@ class Analysis:
         null: object = None,
         null_rho: object = None,
         alpha: object = None,
+        per: object = None,
     ) -> None:
         if not isinstance(source, Sample | Summary):
             raise InputError("Give a Sample, a Summary, or what tutor.load returns.")
@@ -61,6 +62,10 @@ class Analysis:
             choices["null_rho"] = number(null_rho, "--null-rho")
             if abs(choices["null_rho"]) >= 1:
                 raise InputError("--null-rho must lie between −1 and 1. Give a correlation.")
+        if per is not None:
+            choices["per"] = number(per, "--per")
+            if choices["per"] <= 0:
+                raise InputError("--per is a rise in X. Give a number above 0.")
         with precisely():
             given: dict[str, Value] = (
                 {"n": Decimal(len(source.x)), **source.decimals}

@@ -73,6 +73,8 @@ def with_tests(analysis: Analysis, parts: list[list[str]], alternative: str) -> 
             if f"p_{estimate}" in part and not {*part} >= {*questions(graph, "all")}:
                 part.remove(f"p_{estimate}")
             part.append(name)
+    if "per" in analysis and not any(name.startswith("change") for name in asked):
+        place("slope").append("change")
     if alternative != "two-sided":
         if not any(map(tested, parts)):
             estimates = [each for each in ("slope", "r", "spearman", "kendall") if each in analysis]

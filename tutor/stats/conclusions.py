@@ -10,10 +10,10 @@ from tutor.documents.model import Block, Paragraph
 from tutor.stats import tables
 from tutor.stats.analysis import Analysis
 from tutor.stats.decisions import RANK_NAMES, decisions
+from tutor.stats.graph.changes import LOGS
 from tutor.stats.wording import percent, singular, term, unit_of
 
 _LOW = ("prediction", "mean_lower", "individual_lower")
-_LOGS = ("ln", "log10", "log2")
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,9 @@ class Conclusions:
 
     def blocks(self) -> Iterator[Block]:
         yield from self._line()
-        yield from map(Paragraph, filter(None, [self._correlation(), *self._intervals()]))
+        yield from map(
+            Paragraph, filter(None, [self._correlation(), *self._intervals(), *self._changes()])
+        )
         if {"f", "p_f"} & {*self.asked} and all(name in self.worked for name in tables.ANOVA[:-1]):
             yield tables.anova(self.analysis, self.digits)
         tests = decisions(
@@ -90,7 +92,7 @@ class Conclusions:
     def _slope_in_multiples(self, b: float, step: float, rise: str) -> str:
         """Adding on a log scale is multiplying on the original."""
         x, y = self.analysis.study.x, self.analysis.study.y
-        if y.transform not in _LOGS or x.transform not in ("", *_LOGS):
+        if y.transform not in LOGS or x.transform not in ("", *LOGS):
             return ""
         change = f"{x.name} is {rise} higher"
         if x.transform:
@@ -153,6 +155,30 @@ class Conclusions:
                     method += " It is approximate, so in a close case like this, trust the t test."
                 span = self._span(name)
                 yield f"The {self._level} confidence interval for {subject} {span}.{method}"
+
+    def _changes(self) -> Iterator[str]:
+        x, y = self.analysis.study.x, self.analysis.study.y
+        effects = {
+            "": (f"{y.label} changes by {{}} on average", "change"),
+            "_original": (f"the typical {y.name} is multiplied by {{}}", "factor"),
+        }
+        for suffix, (effect, noun) in effects.items():
+            ends = self._asks(f"change_lower{suffix}", f"change_upper{suffix}")
+            if not (ends or self._asks(f"change{suffix}")):
+                continue
+            rise = f"{shown(self.analysis['per'], 15)} {x.fitted_unit}".strip()
+            lead, said = f"Where {x.label} is {rise} higher,", []
+            if f"change{suffix}" in self.worked:
+                said.append(f"{lead} {effect.format(self._figure(f'change{suffix}', unit=True))}.")
+            if ends:
+                start = "The" if said else f"{lead} the"
+                span = self._span("change", suffix)
+                said.append(f"{start} {self._level} confidence interval for the {noun} {span}.")
+            yield " ".join(said)
+        if self._asks("half_life"):
+            way = "doubles" if self.analysis["slope"] > 0 else "halves"
+            rise = self._figure("half_life", unit=True)
+            yield f"The typical {y.name} {way} with each rise of {rise} in {x.label}."
 
     def _interval_contradicts_test(self) -> bool:
         analysis = self.analysis

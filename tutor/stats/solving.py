@@ -134,6 +134,7 @@ def solve(
     *,
     null_rho: float | str | None = None,
     alpha: float | str | None = None,
+    per: float | str | None = None,
     parts: Sequence[str | tuple[str, object, object]] = (),
     title: str = "",
     text: str = "",
@@ -154,7 +155,7 @@ def solve(
     if len(distinct) > MOST_POINTS:
         raise InputError(f"Give {MOST_POINTS} values of --at or --observed at most.")
     (x0, y0), *_ = distinct.values()
-    first = Analysis(source, x0, y0, level, null, null_rho, alpha)
+    first = Analysis(source, x0, y0, level, null, null_rho, alpha, per)
     lists = [
         usual(first, x0 is not None, alternative) if each is None else questions(first.graph, each)
         for each in words
@@ -165,9 +166,9 @@ def solve(
     )
     significance = first.alpha if is_sided else alpha
     if alpha is None and is_sided:
-        first = Analysis(source, x0, y0, level, null, null_rho, significance)
+        first = Analysis(source, x0, y0, level, null, null_rho, significance, per)
     analyses = {
-        key: Analysis(source, *point, level, null, null_rho, significance) if index else first
+        key: Analysis(source, *point, level, null, null_rho, significance, per) if index else first
         for index, (key, point) in enumerate(distinct.items())
     }
     lists = with_tests(first, lists, alternative)

@@ -29,6 +29,7 @@ _REMEDIES = {
     "null": "a slope to test against (--null)",
     "null_rho": "a correlation to test against (--null-rho)",
     "significance": "the level of the test (--alpha)",
+    "per": "a rise in X (--per)",
     "at": "a value of X (--at)",
     "observed": "an observed Y (--observed)",
 }

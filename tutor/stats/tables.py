@@ -55,7 +55,9 @@ def transformed(sample: Sample, digits: int) -> Iterator[Block]:
                 shown(v, digits) for v in sample.decimals[axis][picked]
             ]
     if len(columns) > 1:
-        yield Paragraph("Transform first. All that follows uses the transformed values.")
+        yield Paragraph(
+            "Transform first. The line and r are worked out from the transformed values."
+        )
         yield Table(tuple(columns), tuple(with_gap([*zip(*columns.values(), strict=True)], n)))
 
 

@@ -10,6 +10,7 @@ from tutor.algebra.grammar import Vocabulary, parse
 from tutor.algebra.tree import Expr, Symbol, names
 from tutor.errors import InputError, nearest
 from tutor.stats.graph.calibration import estimate_of_x
+from tutor.stats.graph.changes import changes
 from tutor.stats.graph.correlation import CORRELATION
 from tutor.stats.graph.critical import CRITICAL
 from tutor.stats.graph.inference import INFERENCE, prediction
@@ -66,9 +67,9 @@ class Graph:
             if not quantity.column:
                 return quantity
         if word in whole_graph().quantities.keys() - self.quantities.keys():
-            v = whole_graph()[word].undoes or word[-1]
+            v = whole_graph()[word].undoes or ("x" if word.endswith("_x") else "y")
             raise InputError(
-                f"{word} needs a transformed {v.upper()}. Use --transform-{v} on a file."
+                f"{word} needs a transformed {v.upper()}. Use --transform-{v} ln on a file."
             )
         # A word such as t or se is part of several names.
         parts = {_ALSO.get(each, each) for each in re.split("[-_ ]", word.lower())} - {"value"}
@@ -151,7 +152,7 @@ def _read(text: str) -> Expr:
 @cache
 def _graph(scale_x: str, scale_y: str, tests: RankTests) -> Graph:
     groups = (INPUTS, SUMMARY, CORRELATION, LINE, ANOVA, INFERENCE, prediction(scale_x, scale_y))
-    further = (CRITICAL, estimate_of_x(scale_x, scale_y), ranks(tests))
+    further = (CRITICAL, changes(scale_y), estimate_of_x(scale_x, scale_y), ranks(tests))
     return Graph(chain(*groups, *further), _read)
 
 

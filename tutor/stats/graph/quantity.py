@@ -71,7 +71,7 @@ class Quantity:
 
 
 # What the user chooses, as against what the data give.
-CHOICES = ("at", "observed", "level", "null", "null_rho", "significance")
+CHOICES = ("at", "observed", "level", "null", "null_rho", "significance", "per")
 PERFECT_FIT = (
     "every point lies exactly on the line, so there is no scatter to measure the line against"
 )

@@ -12,6 +12,7 @@ INPUTS = [
     Quantity("null", "beta_H", "the slope under the null hypothesis", helper=True),
     Quantity("null_rho", "rho_H", "the correlation under the null hypothesis", helper=True),
     Quantity("significance", "alpha_test", "the significance level", helper=True),
+    Quantity("per", "dX", "the rise in X", helper=True),
     Quantity("level", "level", "the confidence level", helper=True),
     Quantity(
         "n",

@@ -37,6 +37,7 @@ from tutor.terminal.ordering import Ordered, parts
 @click.option(
     "--observed", metavar="Y", multiple=True, help="The Y that was observed there. Repeat it too."
 )
+@click.option("--per", metavar="RISE", help="A rise in X, for the change in Y.")
 @level_option
 @click.option("--alpha", metavar="LEVEL", help="The level of the tests.  [default: 1 - level]")
 @click.option("--null", metavar="SLOPE", help="Test the slope against this, and not 0.")
