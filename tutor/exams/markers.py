@@ -35,8 +35,10 @@ class _Bounded:
         )
 
     def _is_sure(self, low: float, high: float) -> bool:
-        """An answer with few digits is not let in by touching the edge of the range."""
+        """A short answer is not let in by touching the edge of the wider range."""
         typed, centre = (low + high) / 2, sum(self.sure) / 2
+        if self.figures > 3:
+            return _meets(self.sure, low, high)
         return self.sure[0] <= typed <= self.sure[1] or low <= centre <= high
 
 
