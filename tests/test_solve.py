@@ -446,6 +446,10 @@ def test_a_slope_on_a_log_scale_is_put_as_a_multiple(scales, said):
         ("--summary df=13,ss_reg=48.2,ss_total=61.5 --ask anova --ask r", "(b) Missing for r"),
         ("lions --ask p_slope --ask p_null_less --null 12", "β = 12 against β < 12"),
         ("lions --ask p_slope --alternative less", "on the other side"),
+        (
+            "--summary n=25,b=0.408,se_b=0.198,ss_reg=0.16,ss_total=1.01 --ask p_slope",
+            "given as 0.198. The other figures make it 0.19609",
+        ),
         ("--summary n=12 --ask r_critical", "= 0.57598"),
         ("--summary n=24 --ask r_critical --alpha 0.01", "= 0.51510"),
         ("--summary n=24 --ask r_critical --alternative less", "= 0.34378"),

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from tutor.algebra.figures import rounded
+from tutor.algebra.figures import rounded, shown
 from tutor.algebra.tree import Number, equation, uses
 from tutor.data.sources import CENTRED, FIGURES, Sample, Summary
 from tutor.documents.model import Block, Document, Figures, Item, Math, Paragraph
@@ -17,7 +17,7 @@ from tutor.stats.conclusions import Conclusions
 from tutor.stats.graph import Formula, needed
 from tutor.stats.graph.quantity import CHOICES
 from tutor.stats.ranking import RANK_SUMS
-from tutor.stats.summaries import lacking
+from tutor.stats.summaries import half_unit, lacking
 from tutor.stats.wording import AGREED, capitalised, listed, opening, unit_of
 from tutor.stats.working import Step, work
 
@@ -101,14 +101,30 @@ class Solution(Report):
         for sentence in unanswerable(analysis, [*self.undefined, *self.missing]):
             yield Paragraph(sentence, "bad")
         if isinstance(analysis.source, Summary):
-            spare = [name for name in analysis.source.figures if name not in analysis.given]
-            if spare := [name for name in spare if name in self.names]:
-                yield Paragraph(
-                    f"Worked out from the other figures, which agree: {listed(spare)}.",
-                    "quiet",
-                )
+            yield from self._spare(analysis.source)
         notes = analysis.study.notes
         yield from (Paragraph(notes[name], "quiet") for name in self.names if name in notes)
+
+    def _spare(self, summary: Summary) -> Iterator[Block]:
+        """Figures that were given, and are fixed by the others as well."""
+        analysis = self.analysis
+        spare = [n for n in summary.figures if n not in analysis.given and n in self.names]
+        off = [
+            n
+            for n in spare
+            if abs(analysis[n] - summary.figures[n]) > half_unit(summary.figures[n])
+        ]
+        if same := [name for name in spare if name not in off]:
+            yield Paragraph(
+                f"Worked out from the other figures, which agree: {listed(same)}.", "quiet"
+            )
+        for name in off:
+            yield Paragraph(
+                f"{capitalised(analysis.graph[name].title)} is given as {summary.figures[name]}. "
+                f"The other figures make it {shown(analysis[name], self.digits)}, which is used "
+                "here. Their rounding explains the gap, but it could tip a close test. "
+                "To work from the given value, leave out the figures that fix it."
+            )
 
 
 def given_figures(analysis: Analysis, names: Collection[str], digits: int) -> Figures:

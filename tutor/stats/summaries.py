@@ -46,9 +46,9 @@ def independent(graph: Graph, figures: Figures) -> dict[str, Decimal]:
             kept = kept | {name: figure}
             continue
         sources = [each for each in needed(values.plan, [name]) if each in kept]
-        slack = _half_unit(figure) + abs(implied) * Decimal("1e-9")
+        slack = half_unit(figure) + abs(implied) * Decimal("1e-9")
         for each in set(sources) - {"n", "df"}:
-            moved = Values(graph, kept | {each: kept[each] + _half_unit(kept[each])}).get(name)
+            moved = Values(graph, kept | {each: kept[each] + half_unit(kept[each])}).get(name)
             slack += 2 * abs((implied if moved is None else moved) - implied)
         if abs(implied - figure) > slack:
             raise InputError(
@@ -58,7 +58,7 @@ def independent(graph: Graph, figures: Figures) -> dict[str, Decimal]:
     return kept
 
 
-def _half_unit(figure: Decimal) -> Decimal:
+def half_unit(figure: Decimal) -> Decimal:
     return Decimal(5).scaleb(int(figure.as_tuple().exponent) - 1)
 
 
