@@ -109,6 +109,7 @@ def test_a_failed_run_leaves_everything_as_it_was(tmp_path, monkeypatch, failing
 @pytest.mark.parametrize(
     ("text", "said"),
     [
+        ("[[question]]\ndata = 'cats'\nask = 'change'", "an exam does not have"),
         (SLOPE + "stlye = 'choice'", "question 1: There is no field 'stlye'. Did you mean style?"),
         (SLOPE + "style = 'choise'", "style: 'choise' is not known. Did you mean choice?"),
         (SLOPE + "plot = 'scater'", "Did you mean scatter?"),

@@ -288,3 +288,14 @@ def test_a_slip_written_to_two_figures_is_not_credited(tmp_path):
             rows.append([len(rows), version["version"], typed, "2.2"])
     book, _ = graded(tmp_path / "out", tmp_path, rows)
     assert len(book) > 10 and not any("1" in (row["1a"], row["1b"]) for row in book)
+
+
+def test_a_half_life_may_be_worked_with_0_693(tmp_path):
+    text = "[[question]]\ndata = 'cats'\ntransform_y = 'ln'\nask = ['slope', 'half_life']"
+    exam = write_exam(tmp_path, text, "--versions 60 --seed 1 --format json")
+    rows = [["student", "version", "1a", "1b"]]
+    for version in exam["versions"]:
+        slope = f"{parts(version)[0]['key']:.3g}"
+        rows.append([len(rows), version["version"], slope, f"{0.693 / abs(float(slope)):.4g}"])
+    book, _ = graded(tmp_path / "out", tmp_path, rows)
+    assert {row["1b"] for row in book} == {"1"}

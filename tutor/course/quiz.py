@@ -155,6 +155,8 @@ class Quiz:
         is_step = len(self._pieces) > 1 and mark.verdict == "unreadable"
         if is_step and (whole := self._pieces[-1].mark(typed)).credit:
             mark, self._pieces = whole, self._pieces[-1:]
+        elif is_step and whole.verdict == "more_digits":
+            mark = whole
         if task.is_prediction and mark.is_attempt:
             self._keep("predicted", typed, closes=True)
             said = mark.message.removeprefix("Not yet. ")

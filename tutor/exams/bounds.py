@@ -88,7 +88,8 @@ class Bounds:
 
 def _is_tidy(expr: Apply) -> bool:
     """Of steps from exact figures, n − 2 and (1 + level)/2 are never rounded, though 1/n is."""
-    return "quantile" not in expr.op and (names(expr) == ("level",) or not uses(expr, "/", "sqrt"))
+    is_whole = not uses(expr, "/", "sqrt", "ln", "log10")
+    return "quantile" not in expr.op and (names(expr) == ("level",) or is_whole)
 
 
 def _table_rows(df: Any) -> Interval:

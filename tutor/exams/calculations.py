@@ -132,6 +132,12 @@ class Calculation(Setter):
                 )
         plan = self.graph.plan(frozenset([*start, *POINT, "level"]))
         if beyond := [name for name in self.asked if name not in plan]:
+            everything = self.graph.plan(frozenset(["n", "x", "y", *POINT, "level"]))
+            if beyond[0] not in everything:
+                raise InputError(
+                    f"{beyond[0]} needs an option of solve that an exam does not have. "
+                    "Ask for another quantity."
+                )
             raise InputError(f'{beyond[0]} does not follow from these. Try given = "rows".')
         used = needed(plan, self.asked)
         is_usual = kind == "summary" and "x" not in start
