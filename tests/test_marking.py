@@ -436,3 +436,12 @@ def test_three_figures_are_not_blamed_on_a_step_that_was_never_set():
     marker = Marker(Analysis(source))
     assert "r-gave-r2" in marker.mark("slope", "8.2413").slips
     assert not marker.mark("slope", "8.23", visible=["sxx", "sxy"]).slips
+
+
+def test_a_far_off_slip_that_ends_in_zero_does_not_pass_for_three_figures():
+    rows = tutor.Sample(
+        [45.0, 63.0, 40.0, 57.0, 37.0, 49.0, 57.0, 34.0],
+        [62.0, 62.0, 98.0, 57.0, 96.0, 77.0, 57.0, 101.0],
+    )
+    assert tutor.mark(rows, "t_r", "-4.5015").verdict == "correct"
+    assert not tutor.mark(rows, "t_r", "-4.850").credit

@@ -22,9 +22,15 @@ def suspect(reach: Reach, answer: Answer, mark: Mark, in_quiz: bool) -> Mark | N
             fits = [(each.slip, each.at) for each in slips if each.slip]
             return slip_mark(reach.analysis.graph, reach.target, fits)
         return _either(slips)
-    if mark.verdict == "follow_through" or answer.figures > 3 or low <= reach.exact <= high:
+    if mark.verdict == "follow_through" or low <= reach.exact <= high:
         return None
-    if abs(value - reach.exact) > FILLED * abs(reach.exact) + float(answer.slack):
+    is_far = abs(value - reach.exact) > FILLED * abs(reach.exact) + float(answer.slack)
+    if answer.figures > 3:
+        # Someone who writes four figures is unlikely to have lost so much by carrying three.
+        is_open = is_far and mark.verdict == "rounded_early"
+        direct = [each for each in reach.slips if each.is_direct(reach.target)] if is_open else []
+        return _either([each for each, _ in fitting(reach, direct, answer)])
+    if is_far:
         return _either([each for each, _ in fitting(reach, reach.own_slips, answer)])
     spot_on = [each for each in reach.slips if low <= each.value <= high]
     if not reach.honest[3].covers(low, high):
