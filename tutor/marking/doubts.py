@@ -1,6 +1,6 @@
 """A second look at an answer that rounding would explain, in case a slip explains it better."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from tutor.marking.fits import fitting, interval
 from tutor.marking.landings import FILLED
@@ -27,20 +27,19 @@ def suspect(reach: Reach, answer: Answer, mark: Mark, in_quiz: bool) -> Mark | N
     is_far = abs(value - reach.exact) > FILLED * abs(reach.exact) + float(answer.slack)
     if answer.figures > 3:
         # Someone who writes four figures is unlikely to have lost so much by carrying three.
-        is_open = is_far and mark.verdict == "rounded_early"
-        direct = [each for each in reach.slips if each.is_direct(reach.target)] if is_open else []
-        return _either([each for each, _ in fitting(reach, direct, answer)])
+        if not is_far or mark.verdict != "rounded_early":
+            return None
+        return _either(each for each, _ in fitting(reach, reach.direct_slips, answer))
     if is_far:
-        return _either([each for each, _ in fitting(reach, reach.own_slips, answer)])
-    spot_on = [each for each in reach.slips if low <= each.value <= high]
+        return _either(each for each, _ in fitting(reach, reach.own_slips, answer))
     if not reach.honest[3].covers(low, high):
         # No rounding gives it, so at best its digits were cut short.
-        return _either([each for each in spot_on if each.is_direct(reach.target)])
+        return _either(each for each in reach.direct_slips if low <= each.value <= high)
     # A quiz can ask again at no cost.
-    return _either([each for each in spot_on if each.at == reach.target and in_quiz])
+    return _either(each for each in reach.own_slips if in_quiz and low <= each.value <= high)
 
 
-def _either(slips: list[Detour]) -> Mark | None:
+def _either(slips: Iterable[Detour]) -> Mark | None:
     if not (slip := next((each.slip for each in slips), None)):
         return None
     return Mark(

@@ -66,7 +66,7 @@ def between_slip_and_rounding(reach: Reach, answer: Answer, by_four: bool) -> Ve
     """What explains an answer of four or more figures that lies within the honest range."""
     low, high = interval(answer)
     # A slip on a roundabout route is too far-fetched to cost the student a mark.
-    usual = [each for each in reach.slips if each.is_direct(reach.target)]
+    usual = reach.direct_slips
     # A constant such as 1.96 is good to five figures, and shifts the slip's value by this much.
     least, most = reach.honest[4].span
     shift = (most - least) / 30

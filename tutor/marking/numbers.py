@@ -168,7 +168,7 @@ class Marker:
         if honest and answer.figures == 2:
             # The df is all that a critical value rests on, so a slip there is its own.
             is_close = is_exact and not name.endswith("_critical")
-            upstream = (s for s in reach.slips if s.is_direct(name) and not is_close)
+            upstream = [] if is_close else reach.direct_slips
             if any(fitting(reach, reach.own_slips, answer)) or any(
                 ends[0] <= slip.value <= ends[1] for slip in upstream
             ):

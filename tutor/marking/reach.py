@@ -110,6 +110,10 @@ class Reach:
     def own_slips(self) -> list[Detour]:
         return [each for each in self.slips if each.at == self.target]
 
+    @property
+    def direct_slips(self) -> list[Detour]:
+        return [each for each in self.slips if each.is_direct(self.target)]
+
     def slip_values(self, figures: Mapping[str, Floats]) -> Floats:
         """The target for each slip by each method, or NaN where that changes nothing.
 
