@@ -16,8 +16,8 @@ from tutor.stats.solution import worked
 X, Y = [1.2, 2.5, 2.5, 4.1, 5.3, 6.8, 7.7], [3.3, 2.9, 4.8, 4.8, 7.9, 6.1, 9.4]
 SAMPLE = tutor.Sample(X, Y, transform_x="sqrt", transform_y="ln")
 GRAPH = graph("sqrt", "ln")
-CHOICES = {"at": 3, "observed": 5, "null": 0.2, "null_rho": 0.3, "alpha": 0.01, "level": 0.9}
-CHOICES["per"] = 2.5
+CHOICES = {"at": 3, "observed": 5, "null": 0.2, "null_rho": 0.3, "per": 2.5, "level": 0.9}
+CHOICES["significance"] = 0.01
 NAMES = [quantity.name for quantity in GRAPH if quantity.formula and not quantity.column]
 
 

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from tutor.algebra.arithmetic import Value, precisely
-from tutor.algebra.figures import shown
-from tutor.data.sources import CENTRED, MOMENTS, Sample, Source, Summary, number
+from tutor.data.sources import CENTRED, MOMENTS, Sample, Source, Summary
 from tutor.data.study import Variable
 from tutor.data.transforms import TRANSFORMS
 from tutor.errors import InputError, disagreement
 from tutor.stats import numeric, numeric_ranks
+from tutor.stats.choices import read_choices, read_level
 from tutor.stats.graph import Graph, graph
 from tutor.stats.graph.quantity import CHOICES
 from tutor.stats.graph.ranks import RANKED
@@ -36,10 +36,7 @@ class Analysis:
         at: object = None,
         observed: object = None,
         level: object = 0.95,
-        null: object = None,
-        null_rho: object = None,
-        alpha: object = None,
-        per: object = None,
+        **others: object,
     ) -> None:
         if not isinstance(source, Sample | Summary):
             raise InputError("Give a Sample, a Summary, or what tutor.load returns.")
@@ -47,25 +44,10 @@ class Analysis:
         self.study = study = source.study
         self._rank_tests = rank_tests(source)
         self.graph = graph(study.x.transform, study.y.transform, self._rank_tests)
-        choices = {"level": _level(level)}
+        point = {"at": study.at if at is None else at, "observed": observed}
+        choices = {"level": read_level(level)} | read_choices(study, point | others)
         # The significance level of tests.
-        self.alpha = 1 - choices["level"]
-        if alpha is not None:
-            self.alpha = choices["significance"] = _alpha(alpha)
-        if (at := study.at if at is None else at) is not None:
-            choices["at"] = _point(at, study.x, "--at")
-        if observed is not None:
-            choices["observed"] = _point(observed, study.y, "--observed")
-        if null is not None:
-            choices["null"] = number(null, "--null")
-        if null_rho is not None:
-            choices["null_rho"] = number(null_rho, "--null-rho")
-            if abs(choices["null_rho"]) >= 1:
-                raise InputError("--null-rho must lie between −1 and 1. Give a correlation.")
-        if per is not None:
-            choices["per"] = number(per, "--per")
-            if choices["per"] <= 0:
-                raise InputError("--per is a rise in X. Give a number above 0.")
+        self.alpha = choices.get("significance", 1 - choices["level"])
         with precisely():
             given: dict[str, Value] = (
                 {"n": Decimal(len(source.x)), **source.decimals}
@@ -237,34 +219,3 @@ def _agrees(value: Decimal, runs: list[float]) -> bool:
     error = abs(float(value) - first) - 1e-9 * abs(first) - SMALLEST
     wobbles = (abs(each - first) for each in nudged if math.isfinite(each))
     return math.isfinite(first) and (error <= 0 or error <= 30 * max(wobbles, default=0))
-
-
-def _level(typed: object) -> Decimal:
-    level = number(str(typed).strip().removesuffix("%"), "The level")
-    share = level / 100 if level > 1 else level
-    if not Decimal("0.5") <= share <= Decimal("0.999999"):
-        raise InputError(
-            f"The confidence level must be from 0.5 to 0.999999, and not {shown(level, 15)}. "
-            "For a 95% interval, which goes with α = 0.05, give 0.95."
-        )
-    return share.normalize()
-
-
-def _alpha(typed: object) -> Decimal:
-    text = str(typed).strip()
-    alpha = number(text.removesuffix("%"), "--alpha") / (100 if text.endswith("%") else 1)
-    if not Decimal("1e-6") <= alpha <= Decimal("0.5"):
-        raise InputError("--alpha must be from 0.000001 to 0.5. For a test at 1%, give 0.01.")
-    return alpha
-
-
-def _point(typed: object, variable: Variable, option: str) -> Decimal:
-    value = number(typed, option)
-    if value and not 1e-50 <= abs(value) <= 1e50:
-        raise InputError(f"{option} is outside the limits, 1e-50 to 1e50. Change its unit.")
-    if (scale := variable.transform) and not TRANSFORMS[scale].allows(value):
-        raise InputError(
-            f"{option} is {shown(value)}, but it is taken on the original scale, "
-            f"and {scale} needs {TRANSFORMS[scale].needs}."
-        )
-    return value

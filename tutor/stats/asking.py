@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from tutor.errors import InputError
 from tutor.stats.analysis import Analysis
-from tutor.stats.graph import Graph
+from tutor.stats.graph import Graph, whole_graph
 from tutor.stats.wording import listed
 
 # Words that stand for several quantities.
@@ -93,7 +93,11 @@ def with_tests(analysis: Analysis, parts: list[list[str]], alternative: str) -> 
     return [*_with_critical_values(graph, parts)] if "significance" in analysis else parts
 
 
-def sides(graph: Graph, names: Iterable[str]) -> list[str]:
+def is_one_sided(ask: str | Iterable[str] | None) -> bool:
+    return ask is not None and "one" in _sides(graph := whole_graph(), questions(graph, ask))
+
+
+def _sides(graph: Graph, names: Iterable[str]) -> list[str]:
     """Whether the tests among them are "one" or "two" sided, or both."""
     tests = filter(None, (graph[name].test for name in names))
     return sorted({"one" if test.side in ("greater", "less") else "two" for test in tests})
@@ -101,9 +105,9 @@ def sides(graph: Graph, names: Iterable[str]) -> list[str]:
 
 def _with_critical_values(graph: Graph, parts: list[list[str]]) -> Iterator[list[str]]:
     """Those of the part's own test, or else of the last before it, or else of the first."""
-    kinds = next(filter(None, (sides(graph, part) for part in parts)), ["two"])
+    kinds = next(filter(None, (_sides(graph, part) for part in parts)), ["two"])
     for part in parts:
-        kinds = sides(graph, part) or kinds
+        kinds = _sides(graph, part) or kinds
         # An interval keeps its own critical t, since the limits rest on it.
         own = {f"{s}_critical": [f"{s}_{kind}_sided" for kind in kinds] for s in "tr"}
         own["f_critical"] = ["f_two_sided"]

@@ -8,7 +8,8 @@ from tutor.data.sources import Sample, Source
 from tutor.documents.model import Block, Document, Heading, Paragraph, Plot, Table
 from tutor.errors import InputError
 from tutor.stats.analysis import Analysis
-from tutor.stats.asking import questions, sides, usual, with_tests
+from tutor.stats.asking import is_one_sided, questions, usual, with_tests
+from tutor.stats.choices import read_level
 from tutor.stats.conclusions import Conclusions
 from tutor.stats.parts import (
     MOST_POINTS,
@@ -154,23 +155,16 @@ def solve(
     distinct = {repr(point): point for each in places for point in each}
     if len(distinct) > MOST_POINTS:
         raise InputError(f"Give {MOST_POINTS} values of --at or --observed at most.")
-    (x0, y0), *_ = distinct.values()
-    first = Analysis(source, x0, y0, level, null, null_rho, alpha, per)
+    # A one-sided test has a significance level of its own, apart from that of the intervals.
+    if alpha is None and (alternative != "two-sided" or any(map(is_one_sided, words))):
+        alpha = 1 - read_level(level)
+    choices = {"null": null, "null_rho": null_rho, "significance": alpha, "per": per}
+    analyses = {key: Analysis(source, *point, level, **choices) for key, point in distinct.items()}
+    (x0, _), first = next(iter(distinct.values())), next(iter(analyses.values()))
     lists = [
         usual(first, x0 is not None, alternative) if each is None else questions(first.graph, each)
         for each in words
     ]
-    # A one-sided test has a significance level of its own, apart from that of the intervals.
-    is_sided = alternative != "two-sided" or any(
-        "one" in sides(first.graph, each) for each in lists
-    )
-    significance = first.alpha if is_sided else alpha
-    if alpha is None and is_sided:
-        first = Analysis(source, x0, y0, level, null, null_rho, significance, per)
-    analyses = {
-        key: Analysis(source, *point, level, null, null_rho, significance, per) if index else first
-        for index, (key, point) in enumerate(distinct.items())
-    }
     lists = with_tests(first, lists, alternative)
     found = [
         section
