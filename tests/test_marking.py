@@ -213,16 +213,23 @@ def test_every_slip_is_named_and_keeps_the_answer_back():
 def test_a_slip_upstream_is_named_with_its_step():
     mark = tutor.mark(LIONS, "f", "51.41")
     assert "msres-n-1" in mark.slips
-    assert "earlier step, the residual mean square" in mark.message
+    assert "used for the residual mean square" in mark.message and "More than" not in mark.message
 
 
 def test_where_several_slips_fit_it_says_so():
-    symmetric = tutor.Summary(n=10, sxx=4, syy=4, sxy=2, mean_x=3, mean_y=3)
-    mark = tutor.mark(symmetric, "r_squared", "0.5000")
-    assert "r2-gave-r" in mark.slips
+    mark = tutor.mark(tutor.Summary(n=10, sxx=1, syy=4, sxy=0.5), "r", "0.1250")
+    assert "r-no-root" in mark.slips
+    mark = tutor.mark(tutor.Summary(n=10, sxx=1, syy=4, sxy=2), "slope", "0.5000")
+    assert {"b-over-syy", "b-inverted"} <= set(mark.slips) and "More than one" in mark.message
+
+
+def test_one_mistake_is_spoken_of_once():
+    mark = tutor.mark(LIONS, "t_r", "7.170")
+    assert "ser-n-1" in mark.slips and mark.message.count("earlier step") == 1
+    assert "used for the standard error of r" in mark.message
     mark = tutor.mark(tutor.Summary(n=10, sxx=9, syy=4, sxy=-3), "r", "0.5000")
     assert {"r-lost-sign", "wrong-sign"} <= set(mark.slips)
-    assert "More than one" in mark.message
+    assert "More than one" not in mark.message
 
 
 @pytest.mark.parametrize(
@@ -445,3 +452,52 @@ def test_a_far_off_slip_that_ends_in_zero_does_not_pass_for_three_figures():
     )
     assert tutor.mark(rows, "t_r", "-4.5015").verdict == "correct"
     assert not tutor.mark(rows, "t_r", "-4.850").credit
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "said"),
+    [
+        ("se_r", "sqrt(1-0.79^2/30)", "brackets"),
+        ("se_r", "sqrt(1-0.79^2/32-2)", "brackets"),
+        ("r", "13.01/sqrt(1.222)*222.1", "brackets"),
+        ("residual_sd", "sqrt 83.54/30", "brackets"),
+        ("ms_residual", "83.54/32-2", "brackets"),
+        ("prediction", "0.879-10.65*0.5", "a sign is wrong"),
+        ("ms_residual", "38.54/32-2", "Check the formula"),
+    ],
+)
+def test_working_that_is_right_but_for_brackets_or_a_sign(name, typed, said):
+    mark = tutor.mark(LIONS, name, typed)
+    assert not mark.credit and said in mark.message
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "verdict"),
+    [
+        ("p_r", "p<0.001, reject H0", "correct"),
+        ("p_r", "7.68e-8 so we reject the null", "correct"),
+        ("p_r", "p > 0.1 (n.s.)", "wrong"),
+        ("p_r", "n.s.", "unreadable"),
+        ("slope_lower", "(7.564, 13.73)", "correct"),
+        ("slope_upper", "[7.564,13.73]", "correct"),
+        ("slope_upper", "13,73 to 7,564", "correct"),
+        ("slope_lower", "10.65 ± 3.083", CREDIT),
+        ("slope_lower", "7.1 to 13.73", "wrong"),
+        ("slope_upper", "13,73", "correct"),
+        ("slope", "7.564 to 13.73", "unreadable"),
+    ],
+)
+def test_an_answer_that_says_more_than_was_asked(name, typed, verdict):
+    assert tutor.mark(LIONS, name, typed).verdict in verdict.split("|")
+
+
+def test_a_unit_may_be_spelled_out():
+    source = tutor.Summary.parse("sxx=4,sxy=5,mean_x=1,mean_y=3", "dose", "time (h)")
+    assert tutor.mark(source, "intercept", "1.75 hours").credit
+    assert tutor.mark(source, "intercept", "1.75 days").verdict == "unreadable"
+
+
+def test_leaving_out_a_transform_is_named():
+    source = tutor.Summary.parse("slope=2.5,intercept=1.2,scale_x=ln,scale_y=ln")
+    assert "x-untransformed" in tutor.mark(source, "prediction", "21.20", at=8).slips
+    assert "y-untransformed" in tutor.mark(source, "residual", "493.6", at=8, observed=500).slips

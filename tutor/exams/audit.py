@@ -50,8 +50,10 @@ class Finding:
 
     @property
     def _room(self) -> float:
-        """A slip stays outside even when rounded to four figures, or else the gap is shared."""
-        return min(max(self.gap - self.four, (self.gap + self.four) / 2), WIDEST * self._limit)
+        """A slip stays outside even with its own rounding, or else the gap is shared."""
+        # Few who carry three figures drift more than half of the furthest that they could.
+        clear = self.gap - max(self.four, self.three / 2)
+        return min(max(clear, (self.gap + self.four) / 2), WIDEST * self._limit)
 
     @property
     def coverage(self) -> float:

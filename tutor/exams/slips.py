@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from tutor.exams.audit import Finding
+from tutor.marking.misses import distinct
 from tutor.marking.reach import Detour
 from tutor.marking.replies import slip_mark
 from tutor.stats.graph import Graph
@@ -38,7 +39,7 @@ def known_slips(finding: Finding, most: int = 6) -> list[Known]:
             groups.setdefault(f"{detour.value:.4g}", []).append(detour)
     known = []
     for group in [*groups.values()][:most]:
-        fits = tuple((each.slip, each.at) for each in group if each.slip)
+        fits = tuple(distinct(group, reach.target))
         reply = _reply(reach.analysis.graph, reach.target, fits)
         known.append(Known(group[0].value, fits[0][0].name, reply, group[0].at))
     return known

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
+from tutor.algebra.figures import significant
 from tutor.marking.fits import fitting, interval
 from tutor.marking.landings import FILLED
 from tutor.marking.reach import Detour, Reach
@@ -9,6 +10,22 @@ from tutor.marking.replies import slip_mark
 from tutor.marking.typed import Answer
 from tutor.marking.verdict import Mark
 from tutor.marking.working import is_right_but_for_rounding, slips_but_for_rounding
+from tutor.stats.graph import needed
+from tutor.stats.graph.quantity import CHOICES
+
+
+def is_too_short(reach: Reach, answer: Answer) -> bool:
+    """One figure always is, and two are if a slip gives them as well."""
+    if answer.figures != 2:
+        return answer.figures < 2
+    low, high = interval(answer)
+    is_exact = significant(reach.analysis[reach.target], 2) == answer.value
+    # Where n is all that a value rests on, as in a table, a slip in the df is its own.
+    given = reach.analysis.given.keys() & needed(reach.analysis.plan, [reach.target])
+    upstream = [] if is_exact and given - {"n", "df", *CHOICES} else reach.direct_slips
+    return any(fitting(reach, reach.own_slips, answer)) or any(
+        low <= slip.value <= high for slip in upstream
+    )
 
 
 def suspect(reach: Reach, answer: Answer, mark: Mark, in_quiz: bool) -> Mark | None:

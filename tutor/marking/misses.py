@@ -1,5 +1,6 @@
 """What to say about a number that earns no credit."""
 
+from dataclasses import replace
 from decimal import Decimal
 
 from tutor.algebra.figures import shown
@@ -23,11 +24,11 @@ def impossible(quantity: Quantity, answer: Answer) -> str:
 def miss(reach: Reach, detours: list[Detour], answer: Answer | None = None) -> Mark:
     """A count has no `answer`, since nothing is close to one."""
     graph, name, exact = reach.analysis.graph, reach.target, reach.analysis[reach.target]
-    own = [(each.slip, name) for each in detours if each.slip and each.at == name]
-    general = [(slip, name) for slip in _general_slips(reach, answer)] if answer else []
-    upstream = [(each.slip, each.at) for each in detours if each.slip and each.at != name]
-    if fits := [*own, *general, *upstream]:
-        return slip_mark(graph, name, fits)
+    own = [each for each in detours if each.at == name]
+    general = _general_slips(reach, answer) if answer else []
+    if fits := [*own, *general, *(each for each in detours if each.at != name)]:
+        names = dict.fromkeys(each.slip.name for each in fits if each.slip)
+        return replace(slip_mark(graph, name, distinct(fits, name)), slips=tuple(names))
     if answer and (reason := impossible(graph[name], answer)):
         return Mark("wrong", f"Not yet. {reason}")
     if answer and abs(answer.value - exact) < abs(exact) / 50:
@@ -35,17 +36,28 @@ def miss(reach: Reach, detours: list[Detour], answer: Answer | None = None) -> M
     return Mark("wrong", "Not yet. Check the formula, and then each figure that went in.")
 
 
-def _general_slips(reach: Reach, answer: Answer) -> list[Slip]:
-    undone = {
-        WRONG_SIGN: answer.scaled(Decimal(-1)),
-        BARE_PERCENT: answer.scaled(Decimal("0.01")),
-    }
+def distinct(detours: list[Detour], name: str) -> list[tuple[Slip, str]]:
+    """One mistake can go by several names, as n − 1 does, and is spoken of once.
+
+    The quantity's own slips are all kept. Of others with one value, the usual route's comes first.
+    """
+    found: dict[str, list[tuple[Slip, str]]] = {}
+    for each in sorted(detours, key=lambda each: each.at != name and any(each.method.values())):
+        same = found.setdefault(f"{each.value:.8g}", [])
+        if each.slip and (not same or (each.at == name and each.slip.formula)):
+            same.append((each.slip, each.at))
+    return [fit for same in found.values() for fit in same]
+
+
+def _general_slips(reach: Reach, answer: Answer) -> list[Detour]:
+    factors = {WRONG_SIGN: -1, BARE_PERCENT: 100}
+    undone = {slip: answer.scaled(1 / Decimal(factor)) for slip, factor in factors.items()}
     size = abs(reach.analysis[reach.target])
     if reach.analysis.graph[reach.target].unit != (0, 0) and size > 1:
         del undone[BARE_PERCENT]
     # Where rounding is magnified the honest range is wide, and says nothing about the size.
     return [
-        slip
+        Detour(reach.exact * factors[slip], {}, slip, reach.target)
         for slip, each in undone.items()
         if answer.figures > (slip is BARE_PERCENT)
         and abs(abs(each.value) - size) <= each.slack + size * Decimal(FILLED)

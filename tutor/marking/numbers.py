@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
-from dataclasses import replace
 from decimal import Decimal
 from functools import cache, partial
 
@@ -12,7 +11,7 @@ from tutor.algebra.figures import shown, significant
 from tutor.algebra.printing import as_unicode
 from tutor.data.sources import Source
 from tutor.errors import InputError, Unreadable
-from tutor.marking.doubts import strays, suspect
+from tutor.marking.doubts import is_too_short, strays, suspect
 from tutor.marking.fits import (
     between_slip_and_rounding,
     cut_short,
@@ -23,7 +22,9 @@ from tutor.marking.fits import (
     worth_naming,
 )
 from tutor.marking.landings import FILLED
+from tutor.marking.mending import small_fault
 from tutor.marking.misses import impossible, miss
+from tutor.marking.phrases import as_p_value, one_end
 from tutor.marking.reach import Detour, Reach
 from tutor.marking.replies import (
     CARRY_MORE,
@@ -31,7 +32,7 @@ from tutor.marking.replies import (
     MORE_DIGITS,
     ROUNDED_TOO_FAR,
 )
-from tutor.marking.typed import Answer, Bracket, read_answer, with_signs
+from tutor.marking.typed import Answer, Bracket, read_answer
 from tutor.marking.verdict import Mark
 from tutor.marking.working import is_right_but_for_rounding
 from tutor.stats.analysis import Analysis
@@ -59,7 +60,7 @@ class Marker:
     def _read(self, name: str, typed: str) -> Answer | Bracket:
         quantity = self.analysis.graph[name]
         has_unit = quantity.unit != (0, 0) or quantity.undoes
-        typed = with_signs(typed) if name.startswith("p_") else typed
+        typed = as_p_value(typed) if name.startswith("p_") else one_end(typed, name)
         # A critical value is often quoted with both signs.
         typed = re.sub(r"±|\+/?-", "", typed) if name.endswith(("_critical", "_sided")) else typed
         answer = read_answer(typed, unit_of(quantity, self.analysis.study) if has_unit else None)
@@ -80,7 +81,12 @@ class Marker:
         try:
             answer = self.read(name, typed)
         except Unreadable as error:
-            is_formula = any(map(self.analysis.graph.vocabulary.find, re.findall(r"\w{3,}", typed)))
+            is_formula = any(
+                map(
+                    self.analysis.graph.vocabulary.find,
+                    re.findall(r"\w{3,}|\bn\b(?!\W[as]\b)", typed),
+                )
+            )
             return Mark("unreadable", str(error) + "\nPut the numbers in." * is_formula)
         with precisely():
             earlier = self.carried_forward({k: v for k, v in (given or {}).items() if k != name})
@@ -102,7 +108,8 @@ class Marker:
                 )
             if answer.working and mark.verdict == "wrong":
                 read = f"Read as {as_unicode(answer.working)} = {shown(answer.value)}"
-                return replace(mark, message=f"{mark.message}\n{read}")
+                fault = small_fault(answer.working, self.reach(name))
+                return Mark("wrong", f"{f'Not yet. {fault}' if fault else mark.message}\n{read}")
             return mark
 
     def _is_promised(self, name: str, answer: Answer) -> bool:
@@ -162,23 +169,22 @@ class Marker:
             is_near = abs(answer.value - exact) <= abs(exact) * Decimal(FILLED)
             return self._rounded_early(name) if is_near else ROUNDED_TOO_FAR
         honest = by_four or reach.honest[3].covers(*ends) or cut_short(exact, answer)
-        if honest and answer.figures < 2:
+        if honest and is_too_short(reach, answer):
             return MORE_DIGITS
         # Where an honest answer also fits a slip, its digits decide.
-        if honest and answer.figures == 2:
-            # The df is all that a critical value rests on, so a slip there is its own.
-            is_close = is_exact and not name.endswith("_critical")
-            upstream = [] if is_close else reach.direct_slips
-            if any(fitting(reach, reach.own_slips, answer)) or any(
-                ends[0] <= slip.value <= ends[1] for slip in upstream
-            ):
-                return MORE_DIGITS
-        elif honest and answer.figures > 3 and not is_exact:
+        if honest and answer.figures > 3 and not is_exact:
             if (verdict := between_slip_and_rounding(reach, answer, by_four)) == "more_digits":
                 return CARRY_MORE
             honest = verdict != "slip"
         if honest:
             return self._correct(name) if by_four else self._rounded_early(name)
+        return self._astray(name, answer, earlier, visible)
+
+    def _astray(
+        self, name: str, answer: Answer, earlier: Mapping[str, Answer], visible: Collection[str]
+    ) -> Mark:
+        """Rounding does not explain it, but an earlier mistake or a slip may."""
+        reach = self.reach(name)
         followed = self._following(name, earlier)
         if not impossible(self.analysis.graph[name], answer) and (
             detour := followed_through(reach, followed, answer)

@@ -26,9 +26,9 @@ def slip_mark(graph: Graph, name: str, fits: list[tuple[Slip, str]], lead: str =
     """Name every slip that fits, each with the quantity at which it was made."""
     replies: dict[str, str] = {}
     for slip, at in fits:
-        step = f"It looks like a slip at an earlier step, {graph[at].title}"
         formula = as_unicode(graph.formula(at, slip.formula).expr) if slip.formula else ""
-        where = f"{step}, taken as {formula}. " if at != name else ""
+        used = f"{formula} was used for {graph[at].title}"
+        where = f"It looks like a slip at an earlier step, where {used}. " * (at != name)
         replies.setdefault(slip.reply, where + slip.reply)
     names = tuple(dict.fromkeys(slip.name for slip, _ in fits))
     if len(replies) == 1:

@@ -30,6 +30,9 @@ _MULTIPLIERS = {
     "e",
     "x",
 }
+# Symbols for units, which an answer may spell out.
+_IN_FULL = {"s": "seconds", "min": "minutes", "h": "hours", "hr": "hours", "d": "days"}
+_IN_FULL |= {"wk": "weeks", "y": "years", "yr": "years", "g": "grams", "kg": "kilograms"}
 
 
 @dataclass(frozen=True)
@@ -63,21 +66,6 @@ class Bracket:
 
 def calculate(text: str) -> Decimal:
     return _value(_expression(tidy(text).rstrip("= ")))
-
-
-def with_signs(typed: str) -> str:
-    """A p-value's bracket in words, or with a dash, respelled with < and >."""
-    text, figure = tidy(typed).lower(), r"(0?[.,]\d+|1)"
-    ends = re.fullmatch(rf"(?:p ?(?:is|=)? ?)?(?:between )?{figure} ?(?:-|to|and) ?{figure}", text)
-    if ends and Decimal(ends[1].replace(",", ".")) < Decimal(ends[2].replace(",", ".")):
-        return f"{ends[1]} < p < {ends[2]}"
-    for words, sign in (
-        ("(less|smaller) than|under|below", "<"),
-        ("(greater|more|bigger) than|over|above", ">"),
-    ):
-        if re.search(rf"\b({words})\b", text):
-            return re.sub(rf"(\bis )?\b({words})\b", sign, text)
-    return typed
 
 
 def read_answer(typed: str, unit: str | None = None) -> Answer | Bracket:
@@ -193,6 +181,7 @@ def _without_unit(text: str, unit: str | None) -> str:
     if {*words} & {*_MULTIPLIERS - {"x"}, *ARITY, "pi", "percent", "cent"} or words == ["x"]:
         return text
     known = [*re.findall("[a-zμ°]+", printed.lower()), "per", "units", "of", "squared"]
+    known += [_IN_FULL[each] for each in known if each in _IN_FULL]
     if unit is None:
         known = ["df", "degrees", "of", "freedom"]
     # In "per °C" the unit of Y is not known, so whatever stands for it may be right.

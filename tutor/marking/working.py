@@ -1,13 +1,12 @@
 """Recognising the formula behind typed arithmetic, however its figures were rounded."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal
 from itertools import islice, product
 
 from tutor.algebra.arithmetic import Undefined, operate
 from tutor.algebra.figures import significant
-from tutor.algebra.tree import Expr, Number, Symbol, fold, walk
+from tutor.algebra.tree import Expr, Number, Symbol, fold, names, walk
 from tutor.marking.reach import Detour, Reach
 
 _MOST_TRIED = 64
@@ -18,7 +17,7 @@ def is_right_but_for_rounding(working: Expr, reach: Reach) -> bool:
 
 
 def slips_but_for_rounding(working: Expr, reach: Reach) -> list[Detour]:
-    values = [*_unrounded(working, reach)]
+    values = _unrounded(working, reach)
     return [slip for slip in reach.own_slips if any(_same(each, slip.value) for each in values)]
 
 
@@ -26,11 +25,16 @@ def _same(value: Decimal, aim: float) -> bool:
     return abs(float(value) - aim) <= 1e-11 * abs(aim)
 
 
-def _unrounded(working: Expr, reach: Reach) -> Iterator[Decimal]:
+def figure_of(leaf: Number | Symbol) -> Decimal:
+    assert isinstance(leaf, Number)
+    return leaf.value
+
+
+def _unrounded(working: Expr, reach: Reach) -> list[Decimal]:
     """What it gives once each figure is put back as a value that rounds to it."""
-    analysis, nodes = reach.analysis, [*walk(working)]
-    if any(isinstance(node, Symbol) for node in nodes):
-        return
+    if names(working):
+        return []
+    analysis = reach.analysis
     inputs = {name for ways in reach.routes.values() for way in ways for name in way.inputs}
     known = {
         abs(analysis.values.get(n) or Decimal(0)) for n in inputs if not analysis.graph[n].column
@@ -41,16 +45,14 @@ def _unrounded(working: Expr, reach: Reach) -> Iterator[Decimal]:
         rounded = (value for value in known if significant(value, digits) == figure)
         return [*sorted(rounded if digits > 1 else ()), figure]
 
-    figures = [*dict.fromkeys(node.value for node in nodes if isinstance(node, Number))]
+    figures = [*dict.fromkeys(node.value for node in walk(working) if isinstance(node, Number))]
+    values = []
     for chosen in islice(product(*map(meanings, figures)), _MOST_TRIED):
         with suppress(Undefined, ArithmeticError):
-            yield _value(working, dict(zip(figures, chosen, strict=True)))
+            values.append(_value(working, dict(zip(figures, chosen, strict=True))))
+    return values
 
 
 def _value(working: Expr, unrounded: dict[Decimal, Decimal]) -> Decimal:
-    def leaf(node: Number | Symbol) -> Decimal:
-        assert isinstance(node, Number)
-        return unrounded[node.value]
-
-    value: Decimal = fold(working, leaf, operate)
+    value: Decimal = fold(working, lambda leaf: unrounded[figure_of(leaf)], operate)
     return value

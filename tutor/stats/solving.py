@@ -157,7 +157,7 @@ def solve(
         raise InputError(f"Give {MOST_POINTS} values of --at or --observed at most.")
     # A one-sided test has a significance level of its own, apart from that of the intervals.
     if alpha is None and (alternative != "two-sided" or any(map(is_one_sided, words))):
-        alpha = 1 - read_level(level)
+        alpha = str(1 - read_level(level))
     choices = {"null": null, "null_rho": null_rho, "significance": alpha, "per": per}
     analyses = {key: Analysis(source, *point, level, **choices) for key, point in distinct.items()}
     (x0, _), first = next(iter(distinct.values())), next(iter(analyses.values()))

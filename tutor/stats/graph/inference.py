@@ -231,12 +231,16 @@ def _transformed(v: str, scale: str) -> Quantity:
             Slip("log-base-e", f"ln({v}0)", "That is the natural log. This model has base 10."),
         ),
     }
+    reply = (
+        f"The line was fitted on the {scale} scale of {v.upper()}, so transform the value first."
+    )
+    left_out = Slip(f"{v}-untransformed", f"{v}0", reply)
     return Quantity(
         f"transformed_{v}",
         f"{v}0_t",
         f"the transformed {v.upper()}",
         "put the value on the scale of the fit",
         TRANSFORMS[scale].formula.format(f"{v}0"),
-        slips=wrong_base.get(scale, ()),
+        slips=(*wrong_base.get(scale, ()), left_out),
         helper=v == "x",
     )

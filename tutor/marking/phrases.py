@@ -1,0 +1,47 @@
+"""Answers that say more than the one number: a p-value in words, or a whole interval."""
+
+import re
+from decimal import Decimal
+
+from tutor.algebra.grammar import tidy
+from tutor.errors import Unreadable
+
+_DECISION = r"(?<=\d)[,;.]? \(?(so|thus|therefore|hence|we|do|don't|fail|reject|(not |n)?sig|n\.?s)"
+_FIGURE = r"-?(?:\d+[.,]?\d*|\.\d+)(?:e-?\d+)?"
+_INTERVAL = rf"(?i)(?:from )?[(\[]? ?({_FIGURE}) ?(to|, |;|,(?=-?\d*\.)|\+/?-) ?({_FIGURE}) ?[)\]]?"
+
+
+def as_p_value(typed: str) -> str:
+    """Without the decision that follows it, and with a bracket in words respelled with < and >."""
+    text, figure = tidy(typed).lower(), r"(0?[.,]\d+|1)"
+    if re.fullmatch(r"n\.? ?s\.?|(not |non-?|in)?significant\.?", text):
+        raise Unreadable("That is a decision. Give p itself, or a bracket like 0.01 < p < 0.05.")
+    if decision := re.search(rf"{_DECISION}(h_?0|\D)*$", text):
+        typed = text = text[: decision.start()]
+    ends = re.fullmatch(rf"(?:p ?(?:is|=)? ?)?(?:between )?{figure} ?(?:-|to|and) ?{figure}", text)
+    if ends and Decimal(ends[1].replace(",", ".")) < Decimal(ends[2].replace(",", ".")):
+        return f"{ends[1]} < p < {ends[2]}"
+    for words, sign in (
+        ("(less|smaller) than|under|below", "<"),
+        ("(greater|more|bigger) than|over|above", ">"),
+    ):
+        if re.search(rf"\b({words})\b", text):
+            return re.sub(rf"(\bis )?\b({words})\b", sign, text)
+    return typed
+
+
+def one_end(typed: str, name: str) -> str:
+    """Where a limit is asked for and the whole interval is given, the end that is meant."""
+    interval = re.fullmatch(_INTERVAL, tidy(typed.replace("±", "+-")))
+    # A comma with no space can also mark thousands, and 3 + -2 is a sum.
+    if not interval or (interval[2] == "," and "." not in interval[1]):
+        return typed
+    first, sign, second = interval.groups()
+    if sign == "+-" and "±" not in typed:
+        return typed
+    if not (end := re.search("_(lower|upper)", name)):
+        raise Unreadable("That is an interval. Give the one number that is asked for.")
+    if sign.startswith("+"):
+        return f"{first} {'-' if end[1] == 'lower' else '+'} {second}"
+    ends = sorted((first, second), key=lambda each: float(each.replace(",", ".")))
+    return ends[end[1] == "upper"]
