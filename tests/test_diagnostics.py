@@ -209,3 +209,10 @@ def test_no_transform_is_offered_that_bends_a_standard_curve_further():
     x, y = [0, 100, 200, 400, 600, 800, 1000], [0.002, 0.118, 0.231, 0.438, 0.655, 0.842, 1.021]
     check = tutor.diagnose(tutor.Sample(x, y)).to_dict()["checks"]["linearity"]
     assert "fair approximation" in check["reading"] and "transform" not in str(check["next"])
+
+
+@pytest.mark.parametrize(
+    ("source", "said"), [("anscombe-1", "nothing against the line"), ("anscombe-2", "Deal with")]
+)
+def test_the_checks_end_by_saying_whether_the_line_will_do(source, said):
+    assert said in command(f"diagnose {source}").prose.split("In short")[1]

@@ -1,8 +1,10 @@
 """An audit of 100 versions, from exam.json alone and with none of the generator's code."""
 
+import math
 import tomllib
 from collections import Counter
 from contextlib import suppress
+from functools import partial
 from random import Random
 
 import pytest
@@ -112,3 +114,16 @@ def test_one_option_is_right_and_its_rank_cannot_be_foreseen(questions):
         ranks[sorted(options).index(part["key"])] += 1
     assert len(ranks) == 4
     assert stats.chisquare([*ranks.values()]).pvalue > 0.01
+
+
+def test_a_slip_stays_out_of_the_range_when_it_is_carried_to_three_figures(questions):
+    credited = tried = 0
+    for given, part in numeric(questions):
+        if part["quantity"] in ("t_r", "f"):
+            three = partial(to_figures, figures=3)
+            df = given["n"] - 1
+            r = three(student(given)("r"))
+            t = three(r / three(math.sqrt(three(1 - three(r * r)) / df)))
+            credited += accepted(part, t if part["quantity"] == "t_r" else three(t * t))
+            tried += 1
+    assert tried == 200 and credited <= 1

@@ -13,6 +13,7 @@ import tutor
 from tests.support import command
 from tutor.data.sources import FIGURES
 from tutor.stats.analysis import Analysis
+from tutor.stats.ranking import counted_p
 
 
 def solved(options):
@@ -534,3 +535,26 @@ def test_the_change_for_a_rise_in_x_and_its_factor(log, base):
     assert values["change"] == pytest.approx(0.5 * fit.slope / math.log(base))
     assert values["change_lower_original"] == pytest.approx(math.exp(0.5 * low))
     assert values["half_life"] == pytest.approx(math.log(2) / fit.slope)
+
+
+@pytest.mark.parametrize(
+    ("source", "said"),
+    [
+        ("anscombe-1", None),
+        ("anscombe-2", "follow a curve"),
+        ("anscombe-3", "Point 3 "),
+        ("anscombe-4", "far out in X"),
+    ],
+)
+def test_a_solution_does_not_pass_over_a_glaring_fault(source, said):
+    text = command(f"solve {source}").prose
+    assert said in text if said else "Look at a plot" not in text
+
+
+def test_the_exact_test_decides_for_a_few_tied_ranks():
+    rows = tutor.Sample([1, 2, 3, 4, 5], [1, 1, 2, 3, 3])
+    solution = tutor.solve(rows, "p_spearman")
+    # Four of the 120 orders are as good as this one, and four are as bad.
+    assert solution.values["p_spearman"] < 0.02 and counted_p(rows, "spearman", "") == 8 / 120
+    assert "do not reject" in " ".join(str(solution).split())
+    assert counted_p(rows, "kendall", "greater") == 4 / 120

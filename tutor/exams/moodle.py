@@ -94,7 +94,8 @@ def _answers(each: Answered) -> str:
 def _version(name: str, drawn: Drawn) -> str:
     write = Fragment(pictures := Pictures("@@PLUGINFILE@@/"))
     is_cloze = len(drawn.parts) > 1
-    html = write([Paragraph(drawn.draft.title, "strong"), *drawn.draft.stem, *advice(drawn)])
+    title = [Paragraph(drawn.draft.title, "strong")] * bool(drawn.draft.title)
+    html = write([*title, *drawn.draft.stem, *advice(drawn)])
     solution: Document = []
     # The weights of boxes are whole numbers.
     scale = max(each.part.marks.as_integer_ratio()[1] for each in drawn.parts)

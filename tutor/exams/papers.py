@@ -1,6 +1,6 @@
 """A version's paper, and its key. Nothing that goes on a paper is read from a `Part`'s key."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from tutor.algebra.arithmetic import FLOATING
 from tutor.algebra.figures import shown
@@ -200,7 +200,8 @@ def key(spec: Spec, version: int, questions: Sequence[Drawn]) -> Document:
             *(b for b in drawn.draft.stem if not isinstance(b, Plot)),
         ]
         for each, formulas in zip(drawn.parts, steps(drawn), strict=True):
-            body = (*working(drawn, formulas), *explanation(each), *_slips(each))
+            slips = _slips(each, [formula.quantity for formula in formulas])
+            body = (*working(drawn, formulas), *explanation(each), *slips)
             blocks.append(Item(_label(each.part), each.task.text, body))
     return blocks
 
@@ -213,10 +214,12 @@ def explanation(each: Answered) -> Document:
     return [*[Paragraph(f"Answer: {right}", "strong")] * bool(stated), *after]
 
 
-def _slips(each: Answered) -> list[Block]:
+def _slips(each: Answered, taken: Collection[str]) -> list[Block]:
     options = zip(LETTERS, each.task.options, strict=False)
     lines = [f"{letter}: {option.reply}" for letter, option in options if option.slip]
     if each.finding and not each.task.options:
-        slips = [slip for slip in known_slips(each.finding) if slip.at == each.task.quantity]
+        # Those of the nearest step that has any, among the steps that this part takes.
+        slips = [slip for slip in known_slips(each.finding) if slip.at in taken]
+        slips = [slip for slip in slips if slip.at == slips[0].at]
         lines = [f"{figure(slip.value, 4)}: {slip.reply}" for slip in slips]
     return [Paragraph("\n".join(lines), "quiet")] * bool(lines)

@@ -3,8 +3,10 @@
 from collections.abc import Collection, Iterator
 
 from tutor.algebra.figures import shown
+from tutor.data.sources import Sample
 from tutor.stats.analysis import Analysis
 from tutor.stats.graph.quantity import Test
+from tutor.stats.ranking import COUNTED, counted_p
 from tutor.stats.wording import p_value, percent
 
 RANK_NAMES = {"spearman": "Spearman's rₛ", "kendall": "Kendall's τ"}
@@ -63,23 +65,36 @@ def decisions(
 
 def _of_ranks(analysis: Analysis, p: str, test: Test, digits: int) -> str:
     x, y, estimate = analysis.study.x.label, analysis.study.y.label, analysis[test.estimate]
+    rejects, remark = _ranks_reject(analysis, p, test)
     rises = test.side == "greater" if test.side else estimate > 0
-    way = "rise" if rises else "fall"
-    if not test.side and analysis[p] > analysis.alpha:
-        way = "rise or fall"
+    way = ("rise" if rises else "fall") if test.side or rejects else "rise or fall"
     claim = f"a tendency for {y} to {way} as {x} rises"
     kind = f"{'one' if test.side else 'two'}-sided"
     result = f"{RANK_NAMES[test.estimate]} = {shown(estimate, digits)}"
-    decision = _decision(analysis, p, claim, _CAUSE[analysis.study.design])
-    text = f"{result}: {kind} p {p_value(analysis[p], digits)}. {decision}"
-    if test.statistic in analysis.plan[p].inputs and analysis["n"] < 20:
-        text += " This p is an approximation, and is rough for so small a sample."
-    return text
+    decision = _decision(analysis, p, claim, _CAUSE[analysis.study.design], rejects)
+    return f"{result}: {kind} p {p_value(analysis[p], digits)}. {remark}{decision}"
 
 
-def _decision(analysis: Analysis, p: str, claim: str, remark: str = "") -> str:
+def _ranks_reject(analysis: Analysis, p: str, test: Test) -> tuple[bool, str]:
+    """With few and tied rows, R's p can be far too small. So there a count decides."""
+    source, rejects = analysis.source, analysis[p] <= analysis.alpha
+    if test.statistic not in analysis.plan[p].inputs or analysis["n"] >= 20:
+        return rejects, ""
+    remark = "This p is an approximation, and is rough for so small a sample. "
+    if not isinstance(source, Sample) or analysis["n"] > COUNTED:
+        return rejects, remark
+    counted = counted_p(source, test.estimate, test.side) <= float(analysis.alpha)
+    if counted == rejects:
+        return rejects, f"{remark}The exact test, over every order of the ranks, decides the same. "
+    exact = f"{'at most' if counted else 'above'} {shown(analysis.alpha, 8)}"
+    return counted, f"{remark}The exact p, over every order of the ranks, is {exact}, and decides. "
+
+
+def _decision(
+    analysis: Analysis, p: str, claim: str, remark: str = "", rejects: bool | None = None
+) -> str:
     lead = f"At the {percent(analysis.alpha, 8)} level"
-    if analysis[p] <= analysis.alpha:
+    if analysis[p] <= analysis.alpha if rejects is None else rejects:
         evidence = f"if the assumptions hold, there is evidence of {claim}"
         return f"{lead}, reject the null hypothesis: {evidence}. {remark}".strip()
     test = analysis.graph[p].test

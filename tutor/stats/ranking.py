@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from decimal import Decimal
+from itertools import permutations
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from tutor.errors import InputError
 from tutor.stats.graph.ranks import RankTests
 
 RANK_SUMS = ("rank_sxx", "rank_syy", "rank_sxy")
+# The largest n whose orders are counted, in the time of a reply.
+COUNTED = 8
 
 
 def rank_tests(source: Source) -> RankTests:
@@ -65,3 +68,15 @@ def _checked(figures: Mapping[str, Decimal]) -> tuple[int, Decimal, list[Decimal
     if not (0 < suu <= untied and 0 < svv <= untied and suv**2 <= suu * svv):
         raise InputError(f"No ranking of {n} pairs has these rank sums. Check the figures.")
     return int(n), untied, [suu, svv, suv]
+
+
+def counted_p(sample: Sample, estimate: str, side: str) -> float:
+    """The share of all the orders of Y that correlate as strongly, whatever the ties."""
+    x, y = ranks.rank(sample.x), np.array([*permutations(ranks.rank(sample.y))])
+    if estimate == "kendall":
+        i, j = np.triu_indices(len(x), 1)
+        scores = np.sign(y[:, i] - y[:, j]) @ np.sign(x[i] - x[j])
+    else:
+        scores = y @ (x - x.mean())
+    scores = {"greater": scores, "less": -scores, "": np.abs(scores)}[side]
+    return float(np.mean(scores >= scores[0]))

@@ -59,7 +59,9 @@ class Handout(Solution):
             _without(worked(analysis, [*dict.fromkeys(asked)], self.digits), [self]).to_dict()
             for analysis, asked in elsewhere.items()
         ]
-        return super().to_dict() | ({"further": further} if further else {})
+        whole = super().to_dict()
+        whole["notes"] += filter(None, [self._alarm(self.names)])
+        return whole | ({"further": further} if further else {})
 
     @property
     def gaps(self) -> list[str]:
@@ -99,6 +101,8 @@ class Handout(Solution):
     def _afterwards(self, names: list[str]) -> Iterator[Block]:
         if self.table:
             yield from (Heading("Fitted values and residuals", 2), self.table)
+        if alarm := self._alarm(names):
+            yield Paragraph(f"{alarm} Look at a plot before you rely on these results.", "bad")
         if assumptions := self._assumptions(names):
             yield Paragraph(assumptions, "quiet")
         parts = [each.solution for each in self.sections]
@@ -106,6 +110,14 @@ class Handout(Solution):
         if any("observed" in part.analysis for part in parts) and not is_used:
             advice = "To use it, ask for residual, or for inverse to estimate its X."
             yield Paragraph(f"Nothing here needs the observed Y. {advice}", "quiet")
+
+    def _alarm(self, names: Iterable[str]) -> str:
+        source = self.analysis.source
+        if not isinstance(source, Sample) or not {"slope", "r"} & {*names}:
+            return ""
+        from tutor.stats.diagnostics.alarms import alarm
+
+        return alarm(source)
 
     def _assumptions(self, names: list[str]) -> str:
         if not _RESTS_ON_THE_MODEL & {*names}:

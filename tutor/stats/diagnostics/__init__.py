@@ -93,11 +93,27 @@ def _summary(checks: list[_Check], n: int) -> Iterator[Block]:
     if n < _SMALL:
         caution = f"A small sample passes tests easily, and this one has only {n} points."
     yield Paragraph(f"{caution} A pass is no proof, so trust the plots more than the p-values.")
+    yield Paragraph(
+        _overall({c.name: c.reading.verdict for c in checks if c.name != "xy"}), "strong"
+    )
     for verdict in ("problem", "doubtful"):
         readings = [c.reading for c in checks if c.reading.verdict == verdict and c.name != "xy"]
         if commands := [command for reading in readings for command in reading.commands]:
             yield from to_try(commands[:3], "Start with:")
             break
+
+
+def _overall(verdicts: dict[str, Verdict]) -> str:
+    if "problem" in verdicts.values():
+        return "Deal with the problem before you rely on the line's tests and intervals."
+    if "doubtful" in verdicts.values():
+        return "Nothing clearly rules the line out, but settle the doubt before you report it."
+    if verdicts.get("linearity") != "fine":
+        return "These data cannot show whether a line suits them."
+    return (
+        "These checks find nothing against the line. If the observations are independent, "
+        "you can use it within the range of the data."
+    )
 
 
 class _Checks:

@@ -210,6 +210,10 @@ class Readings:
                 f"The residuals {shape}, but unequal variance can cause that. Deal with it first."
             )
             return Reading("doubtful", "perhaps only the unequal variance", lead + text)
+        if "shorter" in shape:
+            harm = "That does the slope's test little harm, but look in the plot for two groups."
+            text = f"{lead}The residuals {shape}. {harm}"
+            return Reading("doubtful", f"the residuals {shape}", text)
         harm = "The p-values and intervals are only approximate."
         if self._n >= 50:
             harm = "With so many points, that matters more for prediction intervals than the slope."

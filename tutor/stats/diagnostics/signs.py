@@ -79,19 +79,28 @@ class Signs:
     def farthest(self) -> int:
         return int(self._influence[1].argmax())
 
+    @property
+    def largest_t(self) -> float:
+        """The studentised residual of the farthest point."""
+        return float(self._influence[1].max())
+
+    @property
+    def p_farthest(self) -> float:
+        """By Bonferroni's test."""
+        return float(2 * len(self.u) * special.stdtr(len(self.u) - 3, -self.largest_t))
+
     @cached_property
     def outliers(self) -> list[int]:
-        """By Bonferroni's test. Outliers hide one another, so up to three are peeled off."""
+        """Outliers hide one another, so up to three are peeled off."""
         rows, signs = np.arange(len(self.u)), self
         peeled: list[int] = []
         found = 0
         while len(peeled) < min(3, max(1, len(self.u) // 8)) and len(rows) >= FEWEST:
             if signs.exact:
                 break
-            row, n = signs.farthest, len(rows)
+            row = signs.farthest
             peeled.append(int(rows[row]))
-            p = 2 * n * special.stdtr(n - 3, -signs._influence[1][row])
-            if p < (ALPHA if len(peeled) == 1 else STRICT):
+            if signs.p_farthest < (ALPHA if len(peeled) == 1 else STRICT):
                 found = len(peeled)
             rows, signs = np.delete(rows, row), signs.without([row])
         return peeled[:found]
@@ -215,7 +224,7 @@ class Signs:
         """Not if the rest lean the same way, so that the outliers may just end that tail."""
         if not self.suspects or self.rest.non_normal != "none":
             return False
-        is_gross = self.rest.exact or self._influence[1].max() > GROSS
+        is_gross = self.rest.exact or self.largest_t > GROSS
         return bool(is_gross or self.rest.skewness * np.sign(self.skewness) <= SKEWED)
 
     @property
