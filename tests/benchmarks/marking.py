@@ -18,6 +18,8 @@ TARGETS = {
     ("honest", "asked for more digits"): (0, 2),
     ("slip", "credited"): (0, 0.1),
     ("slip", "named"): (99, 100),
+    # No target: three figures that honest rounding also gives are meant to earn credit.
+    ("short", "credited"): None,
     ("guess", "credited"): (0, 0.5),
     ("follow", "refused"): (0, 0.5),
     ("stray", "credited"): (0, 0.5),
@@ -47,6 +49,9 @@ def answers(given, random):
     for index in random.choice(len(catalogue), 10, replace=False):
         slip, name, value = catalogue[index]
         yield "slip", name, to_figures(value, 4), slip
+        for figures in (2, 3):
+            if (short := to_figures(value, figures)) != to_figures(right(name), figures):
+                yield "short", name, short, slip
         later = str(random.choice(QUANTITIES))
         try:
             carried = student(given, mistaken={name: value})(later)
@@ -74,12 +79,13 @@ def after_a_mistake(given, random):
 def tally(problems, seed):
     random, other, counts = np.random.default_rng(seed), np.random.default_rng([seed, 1]), Counter()
     for _ in range(problems):
-        figures, at, observed = problem(random)
-        given = figures | {"at": at, "observed": observed}
-        marker = Marker(Analysis(tutor.Summary(**figures), at, observed))
+        summary, at, observed = problem(random)
+        given = summary | {"at": at, "observed": observed}
+        marker = Marker(Analysis(tutor.Summary(**summary), at, observed))
         alone = ((*each, {}) for each in answers(given, random))
         for kind, name, typed, slip, earlier in (*alone, *after_a_mistake(given, other)):
-            text = f"{typed:.{max(len(typed.as_tuple().digits), 3) - 1}e}"
+            figures = max(len(typed.as_tuple().digits), 2 if kind == "short" else 3)
+            text = f"{typed:.{figures - 1}e}"
             mark = marker.mark(name, text, earlier)
             exact = student(given)(name)
             flat = abs(float(typed) - exact) <= abs(exact) / 100
@@ -99,14 +105,12 @@ def tally(problems, seed):
 def main(problems=400, seed=1):
     counts, met = tally(problems, seed), True
     print(f"{sum(n for (_, what), n in counts.items() if what == 'answers')} answers")
-    for (kind, outcome), (low, high) in TARGETS.items():
+    for (kind, outcome), target in TARGETS.items():
         total = counts[kind, "answers"]
         share, flat = (100 * counts[kind, each] / total for each in (outcome, f"flat {outcome}"))
-        met &= (within := low <= share <= high)
-        print(
-            f"{kind:<7}{outcome:<22}{share:7.2f}% of {total:<6} target {low} to {high}: "
-            f"{'met' if within else 'MISSED':<7} a flat 1%: {flat:.2f}%"
-        )
+        met &= (within := not target or target[0] <= share <= target[1])
+        aim = "target {} to {}: {}".format(*target, "met" if within else "MISSED") if target else ""
+        print(f"{kind:<7}{outcome:<22}{share:7.2f}% of {total:<6} {aim:<26} a flat 1%: {flat:.2f}%")
     return not met
 
 
