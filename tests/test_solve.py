@@ -449,8 +449,12 @@ def test_a_slope_on_a_log_scale_is_put_as_a_multiple(scales, said):
         ("lions --ask p_slope --alternative less", "on the other side"),
         (
             "--summary n=25,b=0.408,se_b=0.198,ss_reg=0.16,ss_total=1.01 --ask p_slope",
-            "given as 0.198. The other figures make it 0.19609",
+            "takes SE_b as 0.19609 and not 0.198",
         ),
+        ("--summary n=30,b=-0.023,se_b=0.005,r2=41.3% --ask r", "r = −0.64265"),
+        ("--summary n=30,b=-0.02,se_b=0.01,t=-2.45 --ask p_slope", "p = 0.020797"),
+        ("--summary n=30,b=-0.0234,se_b=0.0052,t=-4.51 --ask r", "t_b as −4.5 and not −4.51"),
+        ("--summary n=50,xbar=170,ybar=68,sx=8,sy=11,r=0.6 --ask line", "an extrapolation"),
         ("--summary n=12 --ask r_critical", "= 0.57598"),
         ("--summary n=24 --ask r_critical --alpha 0.01", "= 0.51510"),
         ("--summary n=24 --ask r_critical --alternative less", "= 0.34378"),

@@ -103,7 +103,7 @@ class Summary:
             if name in figures:
                 raise InputError(f"The summary gives {name} twice. Keep one.")
             if value is not None:
-                figures[name] = number(value, name)
+                figures[name] = _figure(name, value)
         if not figures:
             raise InputError("The summary is empty. Give figures such as n=24,r=0.534.")
         for name, used_up in (("n", 0), ("df", 2)):
@@ -136,6 +136,13 @@ class Summary:
             replace(Variable.called(y or "Y"), transform=summary.study.y.transform),
         )
         return cls(named, **summary.figures)
+
+
+def _figure(name: str, value: object) -> Decimal:
+    """Some printouts give R² as a percentage."""
+    if name == "r_squared" and str(value).endswith("%"):
+        return number(str(value)[:-1], name).scaleb(-2)
+    return number(value, name)
 
 
 def _figure_name(word: str) -> str:

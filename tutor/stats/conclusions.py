@@ -14,6 +14,7 @@ from tutor.stats.graph.changes import LOGS
 from tutor.stats.wording import percent, singular, term, unit_of
 
 _LOW = ("prediction", "mean_lower", "individual_lower")
+_NO_RANGE = "The range of X is not given: check that this X lies within it."
 
 
 @dataclass(frozen=True)
@@ -70,8 +71,8 @@ class Conclusions:
                 equation = f"predicted {y.label} = {self._figure('intercept')} {rise} × {x.label}"
                 yield Paragraph(equation, "strong")
             sentences.append(self._slope_in_words(b))
-        if "intercept" in self.worked and x.span and not x.transform:
-            sentences.append(self._outside(Decimal(0), "the intercept"))
+        if "intercept" in self.worked and not x.transform:
+            sentences.append(self._outside(Decimal(0), "the intercept", unknown=""))
         if text := " ".join(filter(None, sentences)):
             yield Paragraph(text)
 
@@ -102,10 +103,10 @@ class Conclusions:
         factor = shown(TRANSFORMS[y.transform].backward(b * step), 4)
         return f"So where {change}, the typical {y.name} is multiplied by {factor}."
 
-    def _outside(self, value: Decimal, what: str) -> str:
+    def _outside(self, value: Decimal, what: str, unknown: str = _NO_RANGE) -> str:
         x = self.analysis.study.x
         if not x.span:
-            return self._beyond_reach(value, what)
+            return self._beyond_reach(value, what) or unknown
         if x.span[0] <= float(value) <= x.span[1]:
             return ""
         low, high = (shown(end, 15) for end in x.span)
@@ -119,8 +120,9 @@ class Conclusions:
         analysis = self.analysis
         is_known = "mean_x" in analysis and "sxx" in analysis and not analysis.study.x.transform
         if is_known and (value - analysis["mean_x"]) ** 2 > analysis["sxx"]:
-            return f"No X in the data can be that far from x̄, so {what} is an extrapolation."
-        return "The range of X is not given: check that this X lies within it."
+            far = f"No X in the data can be as far from x̄ as {shown(value)} is"
+            return f"{far}, so {what} is an extrapolation."
+        return ""
 
     def _correlation(self) -> str:
         x, y = self.analysis.study.x.label, self.analysis.study.y.label
@@ -150,7 +152,7 @@ class Conclusions:
         }
         for name, subject in subjects.items():
             if self._asks(f"{name}_lower", f"{name}_upper"):
-                method = " It uses Fisher's z, as R does, and not SE_r." * (name == "r")
+                method = " It uses Fisher's z, and not the standard error of r." * (name == "r")
                 if name == "r" and self._asks("p_r") and self._interval_contradicts_test():
                     method += " It is approximate, so in a close case like this, trust the t test."
                 span = self._span(name)

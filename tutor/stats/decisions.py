@@ -59,7 +59,9 @@ def decisions(
         )
         against = f" against {test.parameter} {sign} {null}" * bool(test.null or test.side)
         cause = _CAUSE[analysis.study.design] * (not test.null and test.estimate != "intercept")
-        decision = _decision(analysis, p, f"{_SUBJECTS[test.estimate]} {words} {null}", cause)
+        between = f" between {x} and {y}" if test.estimate == "r" else f" for {y} against {x}"
+        claim = f"{_SUBJECTS[test.estimate]} {words} {null}{between * ((x, y) != ('X', 'Y'))}"
+        decision = _decision(analysis, p, claim, cause)
         yield f"{result(p, test, f'{test.parameter} = {null}{against}')}\n{decision}"
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from tutor.algebra.figures import rounded, shown
 from tutor.algebra.tree import Number, equation, uses
-from tutor.data.sources import CENTRED, FIGURES, Sample, Summary
+from tutor.data.sources import CENTRED, FIGURES, MOMENTS, Sample, Summary
 from tutor.documents.model import Block, Document, Figures, Item, Math, Paragraph
 from tutor.documents.report import Report
 from tutor.errors import InputError
@@ -18,7 +18,7 @@ from tutor.stats.graph import Formula, needed
 from tutor.stats.graph.quantity import CHOICES
 from tutor.stats.ranking import RANK_SUMS
 from tutor.stats.summaries import half_unit, lacking
-from tutor.stats.wording import AGREED, capitalised, listed, opening, unit_of
+from tutor.stats.wording import AGREED, capitalised, label, listed, opening, unit_of
 from tutor.stats.working import Step, work
 
 MAX_DIGITS = 15
@@ -46,6 +46,7 @@ class Solution(Report):
         choices = [name for name in CHOICES if name in self.names]
         said = [
             self.analysis.study.provenance,
+            *self._overlap(),
             *(b.text for b in self.closing() if isinstance(b, Paragraph)),
         ]
         return {
@@ -71,6 +72,7 @@ class Solution(Report):
             yield given_figures(analysis, given, max(7, self.digits))
         if isinstance(analysis.source, Sample):
             yield from tables.transformed(analysis.source, self.digits + 2)
+        yield from (Paragraph(text, "quiet") for text in self._overlap())
 
     def numbered(self, first: int = 1) -> Iterator[Block]:
         analysis = self.analysis
@@ -82,7 +84,15 @@ class Solution(Report):
             if quantity.name.startswith("p_") and not step.result.value:
                 body.append(Paragraph("A calculator shows 0, but p is only too small for it."))
             title = capitalised(quantity.title.removeprefix("the "))
-            yield Item(number, f"{title}: {quantity.meaning}", tuple(body))
+            # The meaning of a sum or a mean describes its own formula, and no other.
+            is_own = any(
+                step.formula == each.expr for each in analysis.graph.textbook(quantity.name)
+            )
+            is_recipe = quantity.name in MOMENTS or quantity.name.startswith("sum_")
+            meaning = (
+                quantity.meaning if is_own or not is_recipe else "worked out from other figures"
+            )
+            yield Item(number, f"{title}: {meaning}", tuple(body))
 
     def _table_before(self, step: Step, sample: Sample) -> Iterator[Block]:
         """Each table stands before the first step that adds up one of its columns."""
@@ -100,30 +110,27 @@ class Solution(Report):
         yield from Conclusions(analysis, self.asked, self.names, self.digits).blocks()
         for sentence in unanswerable(analysis, [*self.undefined, *self.missing]):
             yield Paragraph(sentence, "bad")
-        if isinstance(analysis.source, Summary):
-            yield from self._spare(analysis.source)
         notes = analysis.study.notes
         yield from (Paragraph(notes[name], "quiet") for name in self.names if name in notes)
 
-    def _spare(self, summary: Summary) -> Iterator[Block]:
+    def _overlap(self) -> Iterator[str]:
         """Figures that were given, and are fixed by the others as well."""
-        analysis = self.analysis
-        spare = [n for n in summary.figures if n not in analysis.given and n in self.names]
-        off = [
-            n
-            for n in spare
-            if abs(analysis[n] - summary.figures[n]) > half_unit(summary.figures[n])
-        ]
-        if same := [name for name in spare if name not in off]:
-            yield Paragraph(
-                f"Worked out from the other figures, which agree: {listed(same)}.", "quiet"
-            )
-        for name in off:
-            yield Paragraph(
-                f"{capitalised(analysis.graph[name].title)} is given as {summary.figures[name]}. "
-                f"The other figures make it {shown(analysis[name], self.digits)}, which is used "
-                "here. Their rounding explains the gap, but it could tip a close test. "
-                "To work from the given value, leave out the figures that fix it."
+        analysis, same, changed = self.analysis, [], []
+        stated = analysis.source.figures if isinstance(analysis.source, Summary) else {}
+        for name in (name for name in stated if name not in analysis.given):
+            symbol, gap = label(analysis.graph[name]), abs(analysis[name] - stated[name])
+            if gap > min(half_unit(stated[name]), abs(stated[name]) / 200):
+                figure = shown(analysis[name], self.digits)
+                changed.append(f"{symbol} as {figure} and not {shown(stated[name], 15)}")
+            elif name in self.names:
+                same.append(symbol)
+        if same:
+            yield f"Worked out from the other figures, which agree: {listed(same)}."
+        if changed:
+            yield (
+                f"The given figures overlap, and differ by their rounding. This solution takes "
+                f"{'; '.join(changed)}, as the others imply. That could tip a close test. "
+                "To work from such a figure, leave out one that fixes it."
             )
 
 

@@ -123,7 +123,7 @@ class Handout(Solution):
         if not _RESTS_ON_THE_MODEL & {*names}:
             is_ranked = any(name.startswith(("p_spearman", "p_kendall")) for name in names)
             return "The assumption: a random sample of independent individuals." * is_ranked
-        both = " Fisher's z also needs both variables to be normal." * ("se_z" in names)
+        both = " Fisher's z also needs X and Y to be jointly normal." * ("se_z" in names)
         check = " All but independence can be checked with tutor diagnose."
         return _ASSUMPTIONS + both + check * isinstance(self.analysis.source, Sample)
 

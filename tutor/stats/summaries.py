@@ -1,6 +1,6 @@
 """Making sense of a summary: which figures to trust, and whether any data could have them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from decimal import Decimal
 from itertools import combinations, permutations
 
@@ -16,6 +16,8 @@ from tutor.stats.wording import listed
 # From sums, a share of scatter below this is only the rounding of doubles.
 PERFECT = 1e-14
 Figures = Mapping[str, Decimal]
+# What a printout may round to one or two figures. Short sums and means are more often exact.
+_PRINTED = ("slope", "intercept", "se_slope", "residual_sd", "r", "r_squared")
 
 # What to suggest when something is out of reach.
 _REMEDIES = {
@@ -35,27 +37,44 @@ _REMEDIES = {
 }
 
 
-def independent(graph: Graph, figures: Figures) -> dict[str, Decimal]:
-    """Drop each figure that earlier ones fix, once it agrees with them to within their rounding."""
+def independent(
+    graph: Graph, figures: Figures, passed_over: Collection[str] = ()
+) -> dict[str, Decimal]:
+    """Drop each figure that earlier ones fix, once it agrees with them to within their rounding.
+
+    Where a coarse figure would lead far from a finer one, it is the coarse one that is dropped.
+    """
     if figures.keys() <= {*MOMENTS, *RANKED}:
         return dict(figures)
     kept: dict[str, Decimal] = {}
-    for name, figure in figures.items():
-        values = Values(graph, kept)
-        if (implied := values.get(name)) is None:
+    for name in sorted(figures, key=passed_over.__contains__):
+        figure = figures[name]
+        if (implied := Values(graph, kept).get(name)) is None:
             kept = kept | {name: figure}
             continue
-        sources = [each for each in needed(values.plan, [name]) if each in kept]
-        slack = half_unit(figure) + abs(implied) * Decimal("1e-9")
-        for each in set(sources) - {"n", "df"}:
-            moved = Values(graph, kept | {each: kept[each] + half_unit(kept[each])}).get(name)
-            slack += 2 * abs((implied if moved is None else moved) - implied)
-        if abs(implied - figure) > slack:
+        sways, gap = _sways(graph, kept, name), abs(implied - figure)
+        if gap > half_unit(figure) + abs(implied) * Decimal("1e-9") + 2 * sum(sways.values()):
             raise InputError(
-                f"{name} is given as {figure}, but it follows from {listed(sources)} that it is "
+                f"{name} is given as {figure}, but it follows from {listed([*sways])} that it is "
                 f"{shown(implied)}. Check those figures, or leave one out."
             )
+        is_far = gap > max(half_unit(figure), abs(figure) / 100) and name not in passed_over
+        for coarse in sorted(sways, key=sways.__getitem__, reverse=True) if is_far else ():
+            others = {k: v for k, v in (kept | {name: figure}).items() if k != coarse}
+            is_coarser = coarse in _PRINTED and sways[coarse] > 2 * half_unit(figure)
+            if is_coarser and coarse not in passed_over and Values(graph, others).get(coarse):
+                return independent(graph, figures, {*passed_over, coarse})
     return kept
+
+
+def _sways(graph: Graph, figures: Figures, name: str) -> dict[str, Decimal]:
+    """How far the rounding of each figure that the quantity rests on can move it."""
+    values, sways = Values(graph, figures), {}
+    for each in filter(figures.__contains__, needed(values.plan, [name])):
+        nudge = half_unit(figures[each]) * (each not in ("n", "df"))
+        moved = Values(graph, {**figures, each: figures[each] + nudge}).get(name)
+        sways[each] = Decimal(0) if moved is None else abs(moved - values[name])
+    return sways
 
 
 def half_unit(figure: Decimal) -> Decimal:

@@ -9,7 +9,7 @@ from tutor.data.study import Study, Variable
 from tutor.documents.model import Block, Heading, Paragraph
 from tutor.stats.graph.quantity import Y_PER_X, Quantity
 
-_PLURAL = re.compile("^(second|minute|hour|day|week|month|year|degree|gram|metre|meter)s$")
+_PLURAL = re.compile(r"\b(second|minute|hour|day|week|month|year|degree|gram|metre|meter)s$")
 AGREED = Paragraph("✓ SciPy, working separately, agrees with every value.", "good")
 
 

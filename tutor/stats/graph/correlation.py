@@ -14,7 +14,7 @@ CORRELATION = [
         "how closely the points follow a straight line, from −1 to 1",
         "Sxy/sqrt(Sxx*Syy)",
         routes=("cov/(sx*sy)", "b*sx/sy", "Sxy/(sqrt(Sxx)*sqrt(Syy))"),
-        rearranged=("b*sqrt(R2)/abs(b)", "t_b/sqrt(t_b^2 + df)"),
+        rearranged=("(b/abs(b))*sqrt(R2)", "t_b/sqrt(t_b^2 + df)"),
         why="r",
         bounds=(-1, 1),
         slips=(

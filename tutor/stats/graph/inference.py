@@ -28,7 +28,7 @@ def _standard_error(
         meaning,
         f"sqrt({variance})",
         routes=(route,),
-        rearranged=("b/t_b",) * (name == "slope"),
+        rearranged=("SE_r*sy/sx", "b/t_b") * (name == "slope"),
         unit=Y_PER_X if name == "slope" else Y,
         why=f"se_{name}",
         slips=(no_root, *slips),
