@@ -448,3 +448,12 @@ def test_a_standard_that_equals_the_sum_of_those_before_is_no_total(read, x):
 
 def test_a_spreadsheet_s_own_fit_under_the_table_is_left_out(read):
     assert values(read(CLEAN + "\nslope,0.54\nIntercept,9\nR²,0.9\n")) == (X, Y)
+
+
+def test_a_column_may_be_chosen_by_a_word_of_its_own(tmp_path):
+    (path := tmp_path / "crabs.csv").write_text(
+        "Shell width,Shell depth,Mass\n1,5,2\n2,3,4\n4,1,5\n"
+    )
+    assert tutor.load(path, x="width", y="mass").x.tolist() == [1, 2, 4]
+    with pytest.raises(tutor.InputError, match="no column called shell"):
+        tutor.load(path, x="shell", y="mass")

@@ -299,3 +299,37 @@ def test_a_half_life_may_be_worked_with_0_693(tmp_path):
         rows.append([len(rows), version["version"], slope, f"{0.693 / abs(float(slope)):.4g}"])
     book, _ = graded(tmp_path / "out", tmp_path, rows)
     assert {row["1b"] for row in book} == {"1"}
+
+
+def test_what_rests_on_an_unread_answer_waits_with_it(exam, tmp_path):
+    folder, header, versions = exam
+    _, _, *others = right(versions[0])
+    (row,), _ = graded(folder, tmp_path, [header, ["s", 1, "12,345", "-99.99", *others]])
+    assert (row["1a"], row["1b"], row["2a"]) == ("", "", "1")
+
+
+def test_a_choice_may_have_both_its_letter_and_its_value(exam, tmp_path):
+    folder, header, versions = exam
+    *others, _ = right(versions[0])
+    part = parts(versions[0])[-1]
+    letter = "ABCD"[part["options"].index(part["key"])]
+    both, clash = (f"{letter}) {value:.5f}" for value in (part["key"], 1 - part["key"]))
+    rows, _ = graded(folder, tmp_path, [header, ["s", 1, *others, both], ["t", 1, *others, clash]])
+    assert [row["5"] for row in rows] == ["1", ""]
+
+
+YEARS = "year,day\n" + "".join(
+    f"{1990 + 2 * i},{9100 - 110 * i + 370 * (i % 3)}\n" for i in range(15)
+)
+
+
+def test_years_as_x_leave_a_narrow_range_and_thousands_may_be_marked(tmp_path):
+    (tmp_path / "years.csv").write_text(YEARS)
+    spec = (
+        '[[question]]\ndata = "years.csv"\nx = "year"\ny = "day"\nask = ["prediction"]\nat = 2015'
+    )
+    record = write_exam(tmp_path, spec, "--versions 12 --seed 1 --format md")
+    found = [parts(version)[0] for version in record["versions"]]
+    assert all(part["accept"][1] < 1.0401 * part["key"] for part in found)
+    rows = [["student", "version", "1"], ["s", 1, f"{found[0]['key']:,.0f}"]]
+    assert graded(tmp_path / "out", tmp_path, rows)[0][0]["total"] == "1"

@@ -501,3 +501,16 @@ def test_leaving_out_a_transform_is_named():
     source = tutor.Summary.parse("slope=2.5,intercept=1.2,scale_x=ln,scale_y=ln")
     assert "x-untransformed" in tutor.mark(source, "prediction", "21.20", at=8).slips
     assert "y-untransformed" in tutor.mark(source, "residual", "493.6", at=8, observed=500).slips
+
+
+def test_a_prediction_that_is_carried_back_is_not_called_wrong():
+    said = command("quiz cats --transform-y ln --ask prediction --at 3", "11.48 g\n2.440\n").prose
+    assert "at X = 3, on the ln scale?" in said and "right on the original scale" in said
+    assert "1 of 1 right, 1 at the first try" in said
+
+
+def test_a_slip_is_named_in_working_with_two_figures():
+    assert (
+        "ser-r-unsquared"
+        in tutor.mark(tutor.Summary(n=16, r=0.9624), "se_r", "sqrt((1-.96)/14)").slips
+    )

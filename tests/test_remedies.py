@@ -160,3 +160,11 @@ def test_nothing_is_shown_if_the_engines_differ(monkeypatch, engine, name, model
 def test_a_comparison_names_a_point_that_may_decide_it():
     assert "Far from the line: point 3" in command("compare anscombe-3").prose
     assert "Far from the line" not in command("compare anscombe-1").prose
+
+
+def test_a_weighted_fit_says_whether_the_weights_have_helped():
+    x = [1 + each // 2 for each in range(40)]
+    rows = tutor.Sample(x, [2 * v + (-1) ** i * v * (1 + i % 3) / 9 for i, v in enumerate(x)])
+    for weights, said in (("1/x^2", "no steady change left"), ("x", "no cure")):
+        text = " ".join(str(tutor.fit(rows, "weighted", weights=weights)).split())
+        assert said in text and "both fits find evidence" in text

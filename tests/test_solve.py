@@ -454,6 +454,7 @@ def test_a_slope_on_a_log_scale_is_put_as_a_multiple(scales, said):
         ("--summary n=30,b=-0.023,se_b=0.005,r2=41.3% --ask r", "r = −0.64265"),
         ("--summary n=30,b=-0.02,se_b=0.01,t=-2.45 --ask p_slope", "p = 0.020797"),
         ("--summary n=30,b=-0.0234,se_b=0.0052,t=-4.51 --ask r", "t_b as −4.5 and not −4.51"),
+        ("--summary n=30,f=6.0,r2=0.18,t=-2.45 --ask r", "r = −0.42"),
         ("--summary n=50,xbar=170,ybar=68,sx=8,sy=11,r=0.6 --ask line", "an extrapolation"),
         ("--summary n=12 --ask r_critical", "= 0.57598"),
         ("--summary n=24 --ask r_critical --alpha 0.01", "= 0.51510"),
@@ -562,3 +563,14 @@ def test_the_exact_test_decides_for_a_few_tied_ranks():
     assert solution.values["p_spearman"] < 0.02 and counted_p(rows, "spearman", "") == 8 / 120
     assert "do not reject" in " ".join(str(solution).split())
     assert counted_p(rows, "kendall", "greater") == 4 / 120
+
+
+def test_a_long_run_of_zeros_is_a_power_of_ten():
+    said = command("solve --summary sxx=65100000000,sxy=2230000 --ask slope").prose
+    assert "Sxx = 6.51e10 Sxy = 2230000" in said
+
+
+def test_a_solution_does_not_pass_over_a_plain_fan():
+    x = range(1, 41)
+    rows = tutor.Sample(x, [2 * each + (-1) ** each * each / 3 for each in x])
+    assert "scatter changes with X" in tutor.solve(rows).to_dict()["notes"][-1]

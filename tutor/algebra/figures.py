@@ -32,7 +32,9 @@ def rounded(value: Decimal, digits: int) -> Decimal:
     if figure != value:
         return figure
     figure = figure.normalize(_rounding(TRUSTED))
-    is_short_integer = figure == figure.to_integral_value() and figure.adjusted() < 12
+    # A long run of zeros is easily miscopied.
+    most = 12 if int(figure.as_tuple().exponent) < 4 else 7
+    is_short_integer = figure == figure.to_integral_value() and figure.adjusted() < most
     return Decimal(int(figure)) if is_short_integer else figure
 
 

@@ -9,9 +9,8 @@ from random import Random
 from string import ascii_lowercase
 
 from tutor.algebra.printing import as_unicode
-from tutor.algebra.spelling import plain
 from tutor.algebra.tree import equation
-from tutor.course.option import Option
+from tutor.course.option import Option, chosen
 from tutor.course.printouts import Cell
 from tutor.course.questions import NumberQuestion, Question, Worksheet, idea, reason
 from tutor.documents.model import Document, Paragraph
@@ -47,23 +46,17 @@ class ChoiceQuestion:
     def prepare(self) -> None:
         pass
 
-    def chosen(self, typed: str) -> Option | None:
-        """By letter, by its own words, or by number where that cannot be taken for an option."""
-
-        def key(text: str) -> str:
-            return re.sub(r"^[(\s]+|[).\s]+$", "", plain(text).lower())
-
-        ways = {key(each.text): each for each in self.options}
-        if not any(re.search(r"\d", each.text) for each in self.options):
-            ways |= {str(number): each for number, each in enumerate(self.options, 1)}
-        begun = [each for each in self.options if key(each.text).startswith(f"{key(typed)} ")]
-        is_clear = len(begun) == 1 and len(key(typed)) > 2
-        return (ways | self._lettered).get(key(typed), begun[0] if is_clear else None)
+    def _place(self, typed: str) -> int | None:
+        """Also by number, where that cannot be taken for an option."""
+        texts, number = [each.text for each in self.options], typed.strip("(). ")
+        if number in map(str, range(1, len(texts) + 1)) and not re.search(r"\d", "".join(texts)):
+            return int(number) - 1
+        return chosen(typed, texts)
 
     def mark(self, typed: str) -> Mark:
-        if (option := self.chosen(typed)) is None:
+        if (place := self._place(typed)) is None:
             return Mark("unreadable", f"Type one letter: {listed([*self._lettered], 'or')}.")
-        if option.right:
+        if (option := self.options[place]).right:
             return Mark("correct", f"Correct. {option.reply}".strip())
         slips = (option.slip,) * bool(option.slip)
         return Mark("slip" if slips else "wrong", f"Not yet. {option.reply}", slips)

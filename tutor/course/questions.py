@@ -22,7 +22,7 @@ from tutor.stats.derivation import derive
 from tutor.stats.graph import Formula, Graph, needed
 from tutor.stats.ranking import RANK_SUMS
 from tutor.stats.solution import given_figures
-from tutor.stats.wording import capitalised, label, listed, unit_of
+from tutor.stats.wording import capitalised, label, listed, on_its_scale, unit_of
 from tutor.stats.working import Step, work
 
 # With more rows than this, a question gives their totals instead.
@@ -138,7 +138,8 @@ class NumberQuestion:
             if name in rests_on
         ]
         verb = "are" if {"pairs", "degrees"} & {*title.split()} else "is"
-        return f"What {verb} {title}{' at ' * bool(places)}{', '.join(places)}?"
+        scale = on_its_scale(analysis.graph[self.name], analysis.study)
+        return f"What {verb} {title}{' at ' * bool(places)}{', '.join(places)}{scale}?"
 
     def prompt(self) -> Document:
         return [*self.figures(), Paragraph(self.wording, "strong")]

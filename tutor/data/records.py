@@ -129,7 +129,7 @@ def _key(text: str) -> str:
 def find_column(
     variables: Sequence[Variable], word: str, origin: str, by_place: bool = True
 ) -> int:
-    """A column by its name, with or without its unit, or by its place."""
+    """A column by its name, with or without its unit, by its place, or by a word of its own."""
     for spelled in (str.strip, _key):
         for called in (title, lambda variable: variable.name):
             matches = [k for k, v in enumerate(variables) if spelled(called(v)) == spelled(word)]
@@ -142,5 +142,10 @@ def find_column(
                 )
     if by_place and word in map(str, range(1, len(variables) + 1)):
         return int(word) - 1
+    worded = [
+        k for k, v in enumerate(variables) if word.lower() in re.split(r"[\s_]", v.name.lower())
+    ]
+    if by_place and len(worded) == 1:
+        return worded[0]
     close = nearest(word, [variable.name for variable in variables], 0.5)
     raise InputError(f"{origin} has no column called {word}.{close} It has {_offer(variables)}.")

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 
+from tutor.course.option import chosen
 from tutor.course.prose import is_true
 from tutor.data.sources import Sample, Summary
 from tutor.data.study import Study, Variable
@@ -55,6 +56,8 @@ def _analysis(question: Question) -> Analysis:
 def _marks(question: Question, marker: Marker | None, answers: dict[str, str]) -> list[Mark]:
     marks: list[Mark] = []
     earlier: dict[str, str] = {}
+    unread: set[str] = set()
+    answers = {each.label: _ungrouped(each, answers[each.label]) for each in question.parts}
     numbers = {each.quantity: answers[each.label] for each in question.parts if each.accept}
     for part in question.parts:
         typed = answers[part.label]
@@ -67,15 +70,25 @@ def _marks(question: Question, marker: Marker | None, answers: dict[str, str]) -
         else:
             # A later part may ask for what this one rests on, as for the df after t.
             steps = needed(marker.analysis.plan, [part.quantity])
-            mark = _worked(
-                part, typed, marker, {k: numbers[k] for k in steps if numbers.get(k)} | earlier
-            )
+            own = {k: numbers[k] for k in steps if numbers.get(k)} | earlier
+            mark = _worked(part, typed, marker, own)
+            if mark.is_attempt and not mark.credit and unread & {*steps}:
+                mark = Mark("unreadable", "It may follow from an earlier answer that is unread.")
+            unread |= {part.quantity} if mark.verdict == "unreadable" else set()
             if not all(each.credit for each in marks):
                 # An earlier mistake may be why it is off.
                 mark = replace(mark, message=mark.message.removesuffix(EARLY))
             earlier[part.quantity] = typed
         marks.append(mark)
     return marks
+
+
+def _ungrouped(part: Part, typed: str) -> str:
+    """The comma of 8,529 marks thousands if the answer runs to thousands."""
+    if isinstance(part.key, str) or abs(part.key) < 1000 or re.search(r"[*/×÷]", typed):
+        return typed
+    grouped = r"(?<![\d.,])[1-9]\d{0,2}(,\d{3})+(?!\d)"
+    return re.sub(grouped, lambda numeral: numeral[0].replace(",", ""), typed)
 
 
 def _worked(part: Part, typed: str, marker: Marker, earlier: dict[str, str]) -> Mark:
@@ -112,10 +125,10 @@ def _follows(marker: Marker | None, earlier: dict[str, str], condition: str) -> 
 def _choice(part: Part, typed: str, marker: Marker | None, earlier: dict[str, str]) -> Mark:
     """By its letter, or written out. A number that is chosen joins the `earlier` answers."""
     letters = LETTERS[: len(part.options)]
-    places = [i for i, option in enumerate(part.options) if str(option).lower() == typed.lower()]
-    if letter := re.fullmatch(rf"(?i)\(?([{letters}])[.)]?", typed):
-        places = [letters.index(letter[1].upper())]
-    elif not isinstance(part.key, str):
+    # The record keeps 0.1200 as 0.12.
+    written = typed if isinstance(part.key, str) else re.sub(r"(\.\d+?)0+$", r"\1", typed)
+    places = [at for at in [chosen(written, [*map(str, part.options)])] if at is not None]
+    if not places and not isinstance(part.key, str):
         with suppress(Unreadable):
             answer = one_number(typed)
             gaps = (abs(Decimal(repr(option)) - answer.value) for option in part.options)
@@ -123,16 +136,16 @@ def _choice(part: Part, typed: str, marker: Marker | None, earlier: dict[str, st
             places = [place for place, gap in enumerate(gaps) if gap <= slack]
     if len(places) != 1:
         return Mark("unreadable", f"That is not one of the options, {letters[0]} to {letters[-1]}.")
-    before, chosen = dict(earlier), part.options[place := places[0]]
+    before, option = dict(earlier), part.options[place := places[0]]
     if part.quantity:
-        earlier[part.quantity] = str(chosen)
-    if chosen == part.key:
+        earlier[part.quantity] = str(option)
+    if option == part.key:
         return Mark("correct", "Correct.")
     reply, slip, condition = (
         "".join(each[place : place + 1]) for each in (part.replies, part.slips, part.conditions)
     )
     carried = (
-        marker and before and part.quantity and marker.mark(part.quantity, str(chosen), before)
+        marker and before and part.quantity and marker.mark(part.quantity, str(option), before)
     )
     if (carried and carried.verdict == "follow_through") or (
         condition and _follows(marker, before, condition)

@@ -9,9 +9,11 @@ import numpy as np
 
 from tutor.data.sources import CENTRED, Floats, Sample
 from tutor.exams.bounds import Bounds
+from tutor.marking.landings import FILLED
 from tutor.marking.reach import Detour, Reach
 from tutor.marking.replay import Routes, textbook_routes
 from tutor.stats.analysis import Analysis
+from tutor.stats.asking import TOPICS
 from tutor.stats.floating import Unrounded
 from tutor.stats.graph import needed
 
@@ -35,6 +37,8 @@ class Finding:
     three: float
     # How far away the nearest slip lands.
     gap: float
+    # How far from the mean of Y it lies, if it is a height of the line.
+    rise: float
 
     @cached_property
     def _grid(self) -> tuple[float, float]:
@@ -53,7 +57,11 @@ class Finding:
         """A slip stays outside even with its own rounding, or else the gap is shared."""
         # Few who carry three figures drift more than half of the furthest that they could.
         clear = self.gap - max(self.four, self.three / 2)
-        return min(max(clear, (self.gap + self.four) / 2), WIDEST * self._limit)
+        # With years as X, three figures could excuse most of the rise that is being asked about.
+        widest = min(
+            WIDEST * self._limit, max(WIDEST * self.rise, FILLED * self._limit, 2 * self.four)
+        )
+        return min(max(clear, (self.gap + self.four) / 2), widest)
 
     @property
     def coverage(self) -> float:
@@ -155,8 +163,10 @@ class Audit:
             three = np.maximum(three, np.minimum(drift(by_any, 4), MOST_DRIFT * np.abs(value)))
         gaps = np.abs(self.likely_slips - value[:, None, None]).reshape(self._size, -1)
         gap = np.fmin.reduce(gaps, axis=1, initial=np.inf)
+        is_height = target in TOPICS["intervals"] and "mean_y" in analysis
+        rise = np.abs(value - (exact["mean_y"] if is_height else np.inf))
         columns = zip(
-            *(a.tolist() for a in (value, four, np.maximum(three, four), gap)), strict=True
+            *(a.tolist() for a in (value, four, np.maximum(three, four), gap, rise)), strict=True
         )
         return [Finding(self, row, *figures) for row, figures in enumerate(columns)]
 

@@ -25,7 +25,7 @@ from tutor.stats.asking import TOPICS, questions
 from tutor.stats.floating import Unrounded
 from tutor.stats.graph import needed, whole_graph
 from tutor.stats.graph.ranks import RANKED
-from tutor.stats.wording import percent
+from tutor.stats.wording import on_its_scale, percent
 
 # The figures to which a simulated summary is printed, and a real one.
 SIMULATED, REAL = 4, 6
@@ -174,6 +174,7 @@ class Calculation(Setter):
             title += f" for a {level} interval"
         if "at" in used and "x₀" not in title:
             title += " at X = x₀" + ", where Y was y₀" * ("observed" in used)
+        title += on_its_scale(self.graph[name], self.source.study)
         return Task(
             own.get(name)
             or f"{'Which is' if self.is_choice else 'Find'} {title}"

@@ -4,6 +4,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from tutor.algebra.figures import shown
+from tutor.data.sources import CENTRED
 from tutor.marking.fits import interval
 from tutor.marking.landings import FILLED
 from tutor.marking.reach import Detour, Reach
@@ -31,6 +32,8 @@ def miss(reach: Reach, detours: list[Detour], answer: Answer | None = None) -> M
         return replace(slip_mark(graph, name, distinct(fits, name)), slips=tuple(names))
     if answer and (reason := impossible(graph[name], answer)):
         return Mark("wrong", f"Not yet. {reason}")
+    if answer and not answer.value and name in CENTRED:
+        return Mark("wrong", "Not yet. Deviations alone always add up to 0. Multiply them first.")
     if answer and abs(answer.value - exact) < abs(exact) / 50:
         return Mark("wrong", "Not yet, but close. Check each figure, and carry at least four.")
     return Mark("wrong", "Not yet. Check the formula, and then each figure that went in.")

@@ -34,7 +34,7 @@ from tutor.marking.replies import (
 )
 from tutor.marking.typed import Answer, Bracket, read_answer
 from tutor.marking.verdict import Mark
-from tutor.marking.working import is_right_but_for_rounding
+from tutor.marking.working import is_right_but_for_rounding, slips_but_for_rounding
 from tutor.stats.analysis import Analysis
 from tutor.stats.graph import needed
 from tutor.stats.wording import listed, p_value, unit_of
@@ -78,6 +78,21 @@ class Marker:
         """`given` holds the student's own earlier answers, and `visible` what is on the screen."""
         if reason := self.analysis.why_undefined(name):
             raise InputError(f"{name} is undefined: {reason}. Ask for another quantity.")
+        mark = self._mark(name, typed, given, visible)
+        if mark.verdict in ("wrong", "unreadable") and self._is_carried_back(name, typed):
+            variable = getattr(self.analysis.study, self.analysis.graph[f"{name}_original"].undoes)
+            said = f"That is right on the original scale, but this asks for {variable.label}."
+            return Mark("unreadable", f"{said} Give the value before the transform is undone.")
+        return mark
+
+    def _is_carried_back(self, name: str, typed: str) -> bool:
+        back, analysis = f"{name}_original", self.analysis
+        is_known = back in analysis and not analysis.why_undefined(back)
+        return is_known and self._mark(back, typed, None, ()).credit
+
+    def _mark(
+        self, name: str, typed: str, given: Mapping[str, str] | None, visible: Collection[str]
+    ) -> Mark:
         try:
             answer = self.read(name, typed)
         except Unreadable as error:
@@ -193,6 +208,8 @@ class Marker:
             return MORE_DIGITS if vague else self._carried(name, detour, earlier)
         path = {*needed(self.analysis.plan, [name], visible)} - {*visible}
         slips = worth_naming([*fitting(reach, reach.slips, answer)], name, answer, path)
+        if answer.working and not slips:
+            slips = slips_but_for_rounding(answer.working, reach)
         mark = miss(reach, slips, answer)
         drifted = answer.figures <= 4 and within_magnified_rounding(reach, followed, answer)
         return CARRY_MORE if mark.verdict == "wrong" and drifted else mark

@@ -124,7 +124,7 @@ class Handout(Solution):
             is_ranked = any(name.startswith(("p_spearman", "p_kendall")) for name in names)
             return "The assumption: a random sample of independent individuals." * is_ranked
         both = " Fisher's z also needs X and Y to be jointly normal." * ("se_z" in names)
-        check = " All but independence can be checked with tutor diagnose."
+        check = " This solution does not test them: tutor diagnose does, all but independence."
         return _ASSUMPTIONS + both + check * isinstance(self.analysis.source, Sample)
 
 

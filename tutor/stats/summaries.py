@@ -1,9 +1,11 @@
 """Making sense of a summary: which figures to trust, and whether any data could have them."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from decimal import Decimal
 from itertools import combinations, permutations
 
+from tutor.algebra.arithmetic import Undefined, precisely
 from tutor.algebra.figures import shown
 from tutor.data.sources import MOMENTS, constant
 from tutor.errors import InputError
@@ -37,33 +39,44 @@ _REMEDIES = {
 }
 
 
-def independent(
-    graph: Graph, figures: Figures, passed_over: Collection[str] = ()
-) -> dict[str, Decimal]:
-    """Drop each figure that earlier ones fix, once it agrees with them to within their rounding.
-
-    Where a coarse figure would lead far from a finer one, it is the coarse one that is dropped.
-    """
+def independent(graph: Graph, figures: Figures) -> dict[str, Decimal]:
+    """Drop each figure that earlier ones fix, once it agrees with them to within their rounding."""
     if figures.keys() <= {*MOMENTS, *RANKED}:
         return dict(figures)
     kept: dict[str, Decimal] = {}
-    for name in sorted(figures, key=passed_over.__contains__):
-        figure = figures[name]
+    # Where t alone has the sign, it goes early: F and R² follow from it, but it cannot from them.
+    is_signed = figures.keys() & {"sxy", "sum_xy", "covariance", "r", "slope"}
+    early = ("n", "df") if is_signed else ("n", "df", "t_slope")
+    for name, figure in sorted(figures.items(), key=lambda pair: pair[0] not in early):
         if (implied := Values(graph, kept).get(name)) is None:
             kept = kept | {name: figure}
             continue
-        sways, gap = _sways(graph, kept, name), abs(implied - figure)
-        if gap > half_unit(figure) + abs(implied) * Decimal("1e-9") + 2 * sum(sways.values()):
+        sways = _sways(graph, kept, name)
+        slack = half_unit(figure) + abs(implied) * Decimal("1e-9") + 2 * sum(sways.values())
+        if abs(implied - figure) > slack:
             raise InputError(
                 f"{name} is given as {figure}, but it follows from {listed([*sways])} that it is "
                 f"{shown(implied)}. Check those figures, or leave one out."
             )
-        is_far = gap > max(half_unit(figure), abs(figure) / 100) and name not in passed_over
-        for coarse in sorted(sways, key=sways.__getitem__, reverse=True) if is_far else ():
-            others = {k: v for k, v in (kept | {name: figure}).items() if k != coarse}
-            is_coarser = coarse in _PRINTED and sways[coarse] > 2 * half_unit(figure)
-            if is_coarser and coarse not in passed_over and Values(graph, others).get(coarse):
-                return independent(graph, figures, {*passed_over, coarse})
+    for name in [name for name in figures if name not in kept]:
+        kept = _finer(graph, kept, name, figures[name])
+    return kept
+
+
+def _finer(
+    graph: Graph, kept: dict[str, Decimal], name: str, figure: Decimal
+) -> dict[str, Decimal]:
+    """With this figure in place of a coarse one that would put it out by over 1%."""
+    implied = Values(graph, kept).get(name)
+    if implied is None or abs(implied - figure) <= max(half_unit(figure), abs(figure) / 100):
+        return kept
+    sways = _sways(graph, kept, name)
+    for coarse in sorted(sways, key=sways.__getitem__, reverse=True):
+        others = {k: v for k, v in (kept | {name: figure}).items() if k != coarse}
+        if coarse in _PRINTED and sways[coarse] > 2 * half_unit(figure):
+            moved = Values(graph, others).get(coarse)
+            if moved and abs(moved - kept[coarse]) <= 2 * half_unit(kept[coarse]):
+                return others
     return kept
 
 
@@ -136,10 +149,11 @@ def stand_ins(values: Values) -> Iterator[Values]:
         *((("mean_x", 1), *s, *means) for s in shapes),
     ]:
         filled = values
-        for name, figure in [("n", 12), *scatter, *order]:
-            if filled.get(name) is None:
-                value = _plausible(filled, name, figure)
-                filled = Values(values.graph, {**filled.given, name: value})
+        with suppress(Undefined), precisely():
+            for name, figure in [("n", 12), *scatter, *order]:
+                if filled.get(name) is None:
+                    value = _plausible(filled, name, figure)
+                    filled = Values(values.graph, {**filled.given, name: value})
         if None not in map(filled.get, MOMENTS) and _hang_together(filled):
             yield filled
 

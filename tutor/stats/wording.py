@@ -87,3 +87,9 @@ def opening(study: Study, level: int = 1) -> list[Block]:
     """What a report is about, and which rows it used."""
     origin = [Paragraph(study.provenance, "quiet")] * bool(study.provenance)
     return [Heading(heading(study), level), *origin]
+
+
+def on_its_scale(quantity: Quantity, study: Study) -> str:
+    """The end of a question about a height of the line, where Y is transformed."""
+    is_height = re.fullmatch("prediction|residual|(mean|individual)_(lower|upper)", quantity.name)
+    return f", on the {study.y.transform} scale" * bool(is_height and study.y.transform)

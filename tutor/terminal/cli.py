@@ -66,7 +66,7 @@ def _refuse_repeats(arguments: list[str]) -> None:
 def _message(error: Exception) -> str:
     if isinstance(error, click.ClickException):
         message = error.format_message()
-        spaces = " Put a name that has spaces in quotes." * ("extra argument" in message)
+        spaces = ". Put a name that has spaces in quotes." * ("extra argument" in message)
         return f"{message}{spaces} Add --help to see what it takes."
     if isinstance(error, OSError):
         return (

@@ -107,7 +107,9 @@ def _obey(line: str, commands: click.Group, run: Callable[[list[str]], int]) -> 
         else:
             run([word, *words])
     elif line and word != "calc" and not any(char.isdigit() or char in "()" for char in line):
-        complain(f"There is no command {word[:40]}.{nearest(word, commands.commands)} Type help.")
+        offer = nearest(word, commands.commands, 0.8 if rest.count(" ") > 1 else 0.6)
+        offer = offer or " For your own data, try solve FILE and diagnose FILE." * bool(rest)
+        complain(f"There is no command {word[:40]}.{offer} Type help.")
     elif line:
         from tutor.course.dialogue import calculator
 

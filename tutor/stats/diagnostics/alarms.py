@@ -18,6 +18,10 @@ def alarm(sample: Sample) -> str:
     if is_clear and (signs.largest_t > GROSS or signs.cooks_distance > NOTABLE):
         verb = "lies" if len(signs.outliers) == 1 else "lie"
         return f"{located(sample, signs.outliers)} {verb} far from the line through the others."
-    if (row := signs.lone) is None and signs.far_group == [signs.most_influential]:
-        row = signs.most_influential if signs.cooks_distance > LARGE else None
-    return "" if row is None else f"{located(sample, [row])} is far out in X, and pulls the line."
+    is_lever = signs.far_group == [signs.most_influential] and signs.cooks_distance > LARGE
+    if signs.lone is not None or is_lever:
+        row = signs.most_influential if signs.lone is None else signs.lone
+        return f"{located(sample, [row])} is far out in X, and pulls the line."
+    if signs.plainly_fans:
+        return "The scatter changes with X, which makes the tests and intervals unreliable."
+    return ""

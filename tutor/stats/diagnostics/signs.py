@@ -192,6 +192,10 @@ class Signs:
         return _strength(p < ALPHA, 2 * statistic / len(self.u))
 
     @property
+    def plainly_fans(self) -> bool:
+        return self.fan == "clear" and self._fan[1] < STRICT and not self.fan_rests_on_outliers
+
+    @property
     def fan_rests_on_outliers(self) -> bool:
         return bool(self.outliers) and self.rest._fan[1] > 2 * ALPHA
 

@@ -12,8 +12,10 @@ from tutor.documents.model import Block, Paragraph, Plot, Table
 from tutor.errors import InputError
 from tutor.stats.asking import TOPICS
 from tutor.stats.conclusions import Conclusions
+from tutor.stats.diagnostics.signs import ALPHA
 from tutor.stats.findings import Findings, to_try
 from tutor.stats.models import WEIGHTS, Models, Worksheet
+from tutor.stats.numeric_models import breusch_pagan
 from tutor.stats.pictures import fitted_line, scatter, x_grid
 from tutor.stats.plotting import layer, residual_plot
 from tutor.stats.solution import Solution, worked
@@ -68,12 +70,28 @@ def weighted(models: Models, weight: str, digits: int) -> Findings:
         *Conclusions(sheet, solution.asked, solution.names, digits).blocks(),
         Table(("fit", "intercept", "SE", "slope", "SE"), rows),
         *_plots(models, sheet, "the weighted line", models.sample.x ** (power / 2)),
-        Paragraph(
-            "A weighted residual is the residual times √w. If those still fan out or in, the "
-            f"weights are wrong: --weights takes {', '.join(WEIGHTS)}."
-        ),
+        Paragraph("A weighted residual is the residual times √w."),
     ]
+    after += [Paragraph(_gain(models, sheet, power))] if "p_slope" in solution.names else []
     return _findings(solution, [introduction], after)
+
+
+def _gain(models: Models, sheet: Worksheet, power: int) -> str:
+    """Whether the weights have evened the scatter, and whether they change the slope's test."""
+    x, y, alpha = models.sample.x, models.sample.y, sheet.alpha
+    with np.errstate(all="ignore"):
+        _, p = breusch_pagan(x, (y - sheet.heights(x)) * x ** (power / 2))
+    scatter = "A test finds no steady change left in their size. See that the plot agrees."
+    if p < ALPHA:
+        scatter = (
+            "Their size still changes with X, so these weights are no cure, and prediction "
+            f"intervals stay unreliable. --weights takes {', '.join(WEIGHTS)}."
+        )
+    plain, own = (fit["p_slope"] <= alpha for fit in (models.analysis, sheet))
+    tests = "the two fits disagree on whether there is a slope: report both."
+    if plain == own:
+        tests = f"{'both fits find' if own else 'neither fit finds'} evidence of a slope."
+    return f"{scatter}\nAt the {percent(alpha, 8)} level, {tests}"
 
 
 def quadratic(models: Models, digits: int, source: str) -> Findings:
