@@ -1,6 +1,5 @@
 """The verdict on a numeric answer."""
 
-import re
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from decimal import Decimal
@@ -24,7 +23,7 @@ from tutor.marking.fits import (
 from tutor.marking.landings import FILLED
 from tutor.marking.mending import small_fault
 from tutor.marking.misses import impossible, miss
-from tutor.marking.phrases import as_p_value, one_end
+from tutor.marking.phrases import read_for
 from tutor.marking.reach import Detour, Reach
 from tutor.marking.replies import (
     CARRY_MORE,
@@ -32,7 +31,7 @@ from tutor.marking.replies import (
     MORE_DIGITS,
     ROUNDED_TOO_FAR,
 )
-from tutor.marking.typed import Answer, Bracket, read_answer
+from tutor.marking.typed import Answer, Bracket
 from tutor.marking.verdict import Mark
 from tutor.marking.working import is_right_but_for_rounding, slips_but_for_rounding
 from tutor.stats.analysis import Analysis
@@ -55,18 +54,7 @@ class Marker:
         """An exam brings its own `reach`, and the ranges that its key has `promised` to accept."""
         self.analysis, self._promised = analysis, promised or {}
         self.reach = cache(reach or partial(Reach, analysis))
-        self.read = cache(self._read)
-
-    def _read(self, name: str, typed: str) -> Answer | Bracket:
-        quantity = self.analysis.graph[name]
-        has_unit = quantity.unit != (0, 0) or quantity.undoes
-        typed = as_p_value(typed) if name.startswith("p_") else one_end(typed, name)
-        # A critical value is often quoted with both signs.
-        typed = re.sub(r"±|\+/?-", "", typed) if name.endswith(("_critical", "_sided")) else typed
-        answer = read_answer(typed, unit_of(quantity, self.analysis.study) if has_unit else None)
-        if isinstance(answer, Bracket) and not name.startswith("p_"):
-            raise Unreadable("Only a p-value can be given with < or >. Give a number.")
-        return answer
+        self.read = cache(partial(read_for, analysis))
 
     def mark(
         self,
@@ -96,13 +84,7 @@ class Marker:
         try:
             answer = self.read(name, typed)
         except Unreadable as error:
-            is_formula = any(
-                map(
-                    self.analysis.graph.vocabulary.find,
-                    re.findall(r"\w{3,}|\bn\b(?!\W[as]\b)", typed),
-                )
-            )
-            return Mark("unreadable", str(error) + "\nPut the numbers in." * is_formula)
+            return Mark("unreadable", str(error))
         with precisely():
             earlier = self.carried_forward({k: v for k, v in (given or {}).items() if k != name})
             if isinstance(answer, Bracket):

@@ -1,17 +1,38 @@
-"""Answers that say more than the one number: a p-value in words, or a whole interval."""
+"""Reading an answer in the light of what was asked: its unit, a p-value's words, an interval."""
 
 import re
 from decimal import Decimal
 
 from tutor.algebra.grammar import tidy
 from tutor.errors import Unreadable
+from tutor.marking.typed import Answer, Bracket, read_answer
+from tutor.stats.analysis import Analysis
+from tutor.stats.wording import unit_of
 
 _DECISION = r"(?<=\d)[,;.]? \(?(so|thus|therefore|hence|we|do|don't|fail|reject|(not |n)?sig|n\.?s)"
 _FIGURE = r"-?(?:\d+[.,]?\d*|\.\d+)(?:e-?\d+)?"
 _INTERVAL = rf"(?i)(?:from )?[(\[]? ?({_FIGURE}) ?(to|, |;|,(?=-?\d*\.)|\+/?-) ?({_FIGURE}) ?[)\]]?"
 
 
-def as_p_value(typed: str) -> str:
+def read_for(analysis: Analysis, name: str, typed: str) -> Answer | Bracket:
+    graph, is_p = analysis.graph, name.startswith("p_")
+    has_unit = graph[name].unit != (0, 0) or graph[name].undoes
+    text = _as_p_value(typed) if is_p else _one_end(typed, name)
+    # A critical value is often quoted with both signs.
+    text = re.sub(r"±|\+/?-", "", text) if name.endswith(("_critical", "_sided")) else text
+    try:
+        answer = read_answer(text, unit_of(graph[name], analysis.study) if has_unit else None)
+    except Unreadable as error:
+        # Of the one-letter symbols, only n is not also a word or a unit.
+        if any(map(graph.vocabulary.find, re.findall(r"\w{3,}|\bn\b(?!/a)", typed))):
+            raise Unreadable(f"{error}\nPut the numbers in.") from None
+        raise
+    if isinstance(answer, Bracket) and not is_p:
+        raise Unreadable("Only a p-value can be given with < or >. Give a number.")
+    return answer
+
+
+def _as_p_value(typed: str) -> str:
     """Without the decision that follows it, and with a bracket in words respelled with < and >."""
     text, figure = tidy(typed).lower(), r"(0?[.,]\d+|1)"
     if re.fullmatch(r"n\.? ?s\.?|(not |non-?|in)?significant\.?", text):
@@ -30,7 +51,7 @@ def as_p_value(typed: str) -> str:
     return typed
 
 
-def one_end(typed: str, name: str) -> str:
+def _one_end(typed: str, name: str) -> str:
     """Where a limit is asked for and the whole interval is given, the end that is meant."""
     interval = re.fullmatch(_INTERVAL, tidy(typed.replace("±", "+-")))
     # A comma with no space can also mark thousands, and 3 + -2 is a sum.
