@@ -212,7 +212,12 @@ def test_no_transform_is_offered_that_bends_a_standard_curve_further():
 
 
 @pytest.mark.parametrize(
-    ("source", "said"), [("anscombe-1", "nothing against the line"), ("anscombe-2", "Deal with")]
+    ("source", "said"), [("anscombe-1", "you can use the line"), ("anscombe-2", "Deal with")]
 )
 def test_the_checks_end_by_saying_whether_the_line_will_do(source, said):
     assert said in command(f"diagnose {source}").prose.split("In short")[1]
+
+
+def test_a_line_with_no_clear_slope_is_not_passed_for_use():
+    rows = tutor.Sample(range(10), [5.1, 4.4, 5.9, 4.9, 5.3, 4.1, 5.6, 5.0, 4.7, 5.4])
+    assert "no relation has been shown" in " ".join(str(tutor.diagnose(rows)).split())

@@ -332,4 +332,9 @@ def test_years_as_x_leave_a_narrow_range_and_thousands_may_be_marked(tmp_path):
     found = [parts(version)[0] for version in record["versions"]]
     assert all(part["accept"][1] < 1.0401 * part["key"] for part in found)
     rows = [["student", "version", "1"], ["s", 1, f"{found[0]['key']:,.0f}"]]
-    assert graded(tmp_path / "out", tmp_path, rows)[0][0]["total"] == "1"
+    rows += [
+        [f"mean {v['version']}", v["version"], v["questions"][0]["given"]["mean_y"]]
+        for v in record["versions"]
+    ]
+    totals = [row["total"] for row in graded(tmp_path / "out", tmp_path, rows)[0]]
+    assert totals[0] == "1" and "1" not in totals[1:]

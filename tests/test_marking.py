@@ -514,3 +514,17 @@ def test_a_slip_is_named_in_working_with_two_figures():
         "ser-r-unsquared"
         in tutor.mark(tutor.Summary(n=16, r=0.9624), "se_r", "sqrt((1-.96)/14)").slips
     )
+
+
+@pytest.mark.parametrize(
+    ("typed", "given", "verdict"),
+    [
+        ("0.030337", {}, "rounded_early"),
+        ("0.03034", {}, "more_digits"),
+        ("0.03034", {"r": "0.994"}, "rounded_early"),
+        ("0.03039", {}, "slip"),
+    ],
+)
+def test_three_figures_may_be_carried_into_a_longer_answer(typed, given, verdict):
+    source = tutor.Summary(n=15, sxx=1000, syy=1000, sxy=993.514)
+    assert tutor.mark(source, "se_r", typed, given=given).verdict == verdict

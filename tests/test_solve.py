@@ -455,6 +455,11 @@ def test_a_slope_on_a_log_scale_is_put_as_a_multiple(scales, said):
         ("--summary n=30,b=-0.02,se_b=0.01,t=-2.45 --ask p_slope", "p = 0.020797"),
         ("--summary n=30,b=-0.0234,se_b=0.0052,t=-4.51 --ask r", "t_b as −4.5 and not −4.51"),
         ("--summary n=30,f=6.0,r2=0.18,t=-2.45 --ask r", "r = −0.42"),
+        ("--summary n=10,r=0.42 --ask p_r,r_critical", "0.42 does not lie beyond the critical"),
+        (
+            "--summary n=10,b=-2,se_b=1 --ask p_slope,t_critical --alternative less",
+            "t = −2 lies beyond the critical value, −1.8595",
+        ),
         ("--summary n=50,xbar=170,ybar=68,sx=8,sy=11,r=0.6 --ask line", "an extrapolation"),
         ("--summary n=12 --ask r_critical", "= 0.57598"),
         ("--summary n=24 --ask r_critical --alpha 0.01", "= 0.51510"),

@@ -169,6 +169,8 @@ class Calculation(Setter):
         level = percent(self._real["level"], 8)
         title = title.replace("confidence limit", f"{level} confidence limit")
         title = title.replace("prediction limit", f"{level} prediction limit")
+        if name == "half_life":
+            title = "the half-life" if self._real["slope"] < 0 else "the doubling time"
         used = needed(self.graph.plan(frozenset([*self.given, "level"])), [name])
         if name.endswith("_critical"):
             title += f" for a {level} interval"
@@ -218,6 +220,13 @@ class Calculation(Setter):
         versions = [draft.figures for draft in drafts]
         columns = [Audit(reach, versions).findings() for reach in self._reaches.values()]
         return [dict(zip(self.asked, row, strict=True)) for row in zip(*columns, strict=True)]
+
+    @property
+    def advice(self) -> str:
+        span = self.source.study.x.span
+        if not span or self.source.study.x.transform or abs(span[0]) < 10 * (span[1] - span[0]):
+            return ""
+        return f"X is far from 0, which magnifies rounding. Count it from {shown(span[0])}. "
 
     @cached_property
     def possible(self) -> tuple[float, float]:

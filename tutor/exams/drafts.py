@@ -67,6 +67,11 @@ class Setter(ABC):
     overlooked: tuple[str, ...] = ()
     notices: Sequence[str] = ()
 
+    @property
+    def advice(self) -> str:
+        """What to try first, if it cannot be made fair."""
+        return ""
+
     @abstractmethod
     def draft(self, seed: int) -> Draft: ...
 

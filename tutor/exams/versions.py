@@ -193,7 +193,7 @@ class Exam:
             if fault.endswith(TOO_CLOSE) and near and isinstance(each, Calculation):
                 names = ", ".join(f'"{name}"' for name in (*each.overlooked, *near))
                 remedy += f" Or let such slips earn the marks, with overlook = [{names}]"
-            raise InputError(f"It cannot be made fair: {fault}. {remedy}")
+            raise InputError(f"It cannot be made fair: {fault}. {each.advice}{remedy}")
 
 
 def check(path: Path, notices: list[str]) -> list[str]:

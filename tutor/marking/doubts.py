@@ -44,7 +44,9 @@ def suspect(reach: Reach, answer: Answer, mark: Mark, in_quiz: bool) -> Mark | N
     is_far = abs(value - reach.exact) > FILLED * abs(reach.exact) + float(answer.slack)
     if answer.figures > 3:
         # Someone who writes four figures is unlikely to have lost so much by carrying three.
-        if not is_far or mark.verdict != "rounded_early":
+        # But a replay does not give five by chance.
+        is_long = len(answer.value.normalize().as_tuple().digits) > 4
+        if not is_far or is_long or mark.verdict != "rounded_early":
             return None
         return _either(each for each, _ in fitting(reach, reach.direct_slips, answer))
     if is_far:
@@ -62,7 +64,7 @@ def _either(slips: Iterable[Detour]) -> Mark | None:
     return Mark(
         "more_digits",
         f"Rounding can give that, and so can a slip. If it is the slip:\n{slip.reply}\n"
-        "Check, and then answer with five figures.",
+        "If not, work it again with six figures in each step, and answer with five.",
     )
 
 

@@ -67,9 +67,9 @@ def between_slip_and_rounding(reach: Reach, answer: Answer, by_four: bool) -> Ve
     low, high = interval(answer)
     # A slip on a roundabout route is too far-fetched to cost the student a mark.
     usual = reach.direct_slips
-    # A constant such as 1.96 is good to five figures, and shifts the slip's value by this much.
+    # A table's value, such as 1.96, is good to five figures, and shifts a slip's by this much.
     least, most = reach.honest[4].span
-    shift = (most - least) / 30
+    shift = (most - least) / 30 * any(name.endswith("_critical") for name in reach.routes)
     spot_on = [each for each in usual if low - shift <= each.value <= high + shift]
     own = any(each.at == reach.target for each in spot_on)
     if by_four:
@@ -84,6 +84,13 @@ def between_slip_and_rounding(reach: Reach, answer: Answer, by_four: bool) -> Ve
     else:
         fits = any(ends[4].covers(low, high) for _, ends in fitting(reach, usual, answer))
     return "slip" if fits else "rounded_early"
+
+
+def is_rarely_reached(reach: Reach, slips: list[Detour], answer: Answer) -> bool:
+    """Someone who rounds now and then gets these very digits, and no slip does unrounded."""
+    low, high = interval(answer)
+    is_slip = any(low <= each.value <= high for each in slips)
+    return answer.figures > 3 and not is_slip and reach.honest[3].hits(low, high)
 
 
 def within_magnified_rounding(reach: Reach, followed: list[Detour], answer: Answer) -> bool:

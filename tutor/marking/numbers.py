@@ -17,6 +17,7 @@ from tutor.marking.fits import (
     fitting,
     followed_through,
     interval,
+    is_rarely_reached,
     within_magnified_rounding,
     worth_naming,
 )
@@ -128,7 +129,9 @@ class Marker:
             doubt = CARRY_MORE
         if doubt and (detour := followed_through(reach, self._following(name, earlier), answer)):
             carried = self._carried(name, detour, earlier)
-            if carried.verdict == "follow_through" or doubt is CARRY_MORE:
+            low, high = interval(answer)
+            is_spot_on = answer.figures > 3 and low <= detour.value <= high
+            if carried.verdict == "follow_through" or doubt is CARRY_MORE or is_spot_on:
                 return carried
         return doubt
 
@@ -193,6 +196,8 @@ class Marker:
         if answer.working and not slips:
             slips = slips_but_for_rounding(answer.working, reach)
         mark = miss(reach, slips, answer)
+        if is_rarely_reached(reach, slips, answer):
+            return CARRY_MORE
         drifted = answer.figures <= 4 and within_magnified_rounding(reach, followed, answer)
         return CARRY_MORE if mark.verdict == "wrong" and drifted else mark
 

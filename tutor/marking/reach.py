@@ -67,7 +67,7 @@ class Reach:
     def honest(self) -> dict[int, Landings]:
         """Where those who carry three figures land, and those who carry four."""
         figures = np.where(np.arange(HONEST_CROWD) < HONEST_CROWD * 3 // 4, 3, 4)
-        crowd = Crowd(self.analysis, self.routes, HONEST_CROWD, figures)
+        crowd = Crowd(self.analysis, self.routes, HONEST_CROWD, figures, last=self.target)
         values = np.broadcast_to(crowd[self.target], HONEST_CROWD)
         if self._shortcuts and self.target in self._start and "x" in self.analysis.given:
             # From rows, a sum of squares may come by a computing form, which magnifies rounding.
@@ -77,7 +77,8 @@ class Reach:
         if self.target in self.routes:
             # The last step alone, from the figures that a worked solution shows.
             finer = np.repeat([3, 4, 5], SMALL_CROWD // 2)
-            last = Crowd(self.analysis, {self.target: self.routes[self.target]}, len(finer), finer)
+            step = {self.target: self.routes[self.target]}
+            last = Crowd(self.analysis, step, len(finer), finer, last=self.target)
             values = np.concatenate([values, np.broadcast_to(last[self.target], len(finer))])
             figures = np.concatenate([figures, finer])
         return by_figures(self.exact, values, figures)

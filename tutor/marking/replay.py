@@ -57,8 +57,8 @@ def _habits(size: int) -> Floats:
 
 @cache
 def is_steady(size: int) -> NDArray[np.bool_]:
-    """Which students of a crowd round every named result, and leave nothing to chance."""
-    return np.resize(_HABITS[:, NAMED] == 1, size)
+    """Which students of a crowd leave nothing to chance."""
+    return np.resize((_HABITS % 1 == 0).all(axis=1), size)
 
 
 def textbook_routes(
@@ -101,6 +101,8 @@ class Crowd:
     choices: Mapping[str, Any] = field(default_factory=dict)
     # Values that some students hold in place of the right one: NaN for everyone else.
     changes: Mapping[str, Floats] = field(default_factory=dict)
+    # The answer, which is left as the calculator shows it, since it may be copied to any length.
+    last: str = ""
 
     def __post_init__(self) -> None:
         self._values: dict[str, Any] = {}
@@ -157,7 +159,7 @@ class Crowd:
             value = self._work(routes[int(choice)].expr)
         if self.analysis.graph[name].count:
             return value
-        value = self._carried(value, NAMED)
+        value = value if name == self.last else self._carried(value, NAMED)
         if self.figures is not None and (short := self.analysis.study.lecture_figures.get(name)):
             value = np.where(self._some(self.figures, 0.2), to_figures(value, short), value)
         return value

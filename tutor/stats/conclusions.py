@@ -9,7 +9,7 @@ from tutor.data.transforms import TRANSFORMS
 from tutor.documents.model import Block, Paragraph
 from tutor.stats import tables
 from tutor.stats.analysis import Analysis
-from tutor.stats.decisions import RANK_NAMES, decisions
+from tutor.stats.decisions import RANK_NAMES, comparisons, decisions
 from tutor.stats.graph.changes import LOGS
 from tutor.stats.wording import percent, singular, term, unit_of
 
@@ -33,10 +33,15 @@ class Conclusions:
         )
         if {"f", "p_f"} & {*self.asked} and all(name in self.worked for name in tables.ANOVA[:-1]):
             yield tables.anova(self.analysis, self.digits)
-        tests = decisions(
-            self.analysis, [*filter(self._asks, self.asked)], self.worked, self.digits
-        )
-        said = [*tests, self._prediction(), self._inverse(), *self._ranks()]
+        asked = [*filter(self._asks, self.asked)]
+        tests = decisions(self.analysis, asked, self.worked, self.digits)
+        said = [
+            *comparisons(self.analysis, asked, self.digits),
+            *tests,
+            self._prediction(),
+            self._inverse(),
+            *self._ranks(),
+        ]
         yield from map(Paragraph, filter(None, said))
 
     def _asks(self, *names: str) -> bool:
@@ -120,7 +125,7 @@ class Conclusions:
         analysis = self.analysis
         is_known = "mean_x" in analysis and "sxx" in analysis and not analysis.study.x.transform
         if is_known and (value - analysis["mean_x"]) ** 2 > analysis["sxx"]:
-            far = f"No X in the data can be as far from x̄ as {shown(value)} is"
+            far = f"X is not spread widely enough to reach from x̄ to {shown(value)}"
             return f"{far}, so {what} is an extrapolation."
         return ""
 

@@ -1,6 +1,7 @@
 """What the tests decide, in the data's own words and no more strongly than they allow."""
 
 from collections.abc import Collection, Iterator
+from decimal import Decimal
 
 from tutor.algebra.figures import shown
 from tutor.data.sources import Sample
@@ -63,6 +64,32 @@ def decisions(
         claim = f"{_SUBJECTS[test.estimate]} {words} {null}{between * ((x, y) != ('X', 'Y'))}"
         decision = _decision(analysis, p, claim, cause)
         yield f"{result(p, test, f'{test.parameter} = {null}{against}')}\n{decision}"
+
+
+def comparisons(analysis: Analysis, asked: Collection[str], digits: int) -> Iterator[str]:
+    """For courses that test from tables: each critical value beside the statistic of its part."""
+    tests = [test for name in asked if (test := _SAME.get(name) or analysis.graph[name].test)]
+    for name in asked:
+        symbol, _, kind = name.partition("_")
+        pairs = [
+            (statistic, test.side)
+            for test in tests
+            if kind in (("one_sided",) if test.side else ("critical", "two_sided"))
+            and test.estimate not in RANK_NAMES
+            and (statistic := "r" if symbol == test.estimate else test.statistic)[0] == symbol
+            and not (test.null and symbol == "r")
+        ]
+        if len(pairs) == 1:
+            yield _compared(analysis, *pairs[0], analysis[name], digits)
+
+
+def _compared(analysis: Analysis, name: str, side: str, limit: Decimal, digits: int) -> str:
+    value = analysis[name]
+    is_below = side == "less" if side else value < 0
+    limit = limit.copy_negate() if is_below else limit
+    lies = "lies" if (value <= limit if is_below else value >= limit) else "does not lie"
+    statistic = f"{name[0].replace('f', 'F')} = {shown(value, digits)}"
+    return f"By the table: {statistic} {lies} beyond the critical value, {shown(limit, digits)}."
 
 
 def _of_ranks(analysis: Analysis, p: str, test: Test, digits: int) -> str:

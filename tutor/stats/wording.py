@@ -47,7 +47,9 @@ def unit_of(quantity: Quantity, study: Study) -> str:
     if quantity.undoes:
         return (study.x if quantity.undoes == "x" else study.y).unit
     if quantity.unit == Y_PER_X:
-        per = singular(study.x) or f"unit of {study.x.label}"
+        # A column that is called Year is its own unit.
+        named = study.x.label.lower() * bool(_PLURAL.fullmatch(f"{study.x.label.lower()}s"))
+        per = singular(study.x) or named or f"unit of {study.x.label}"
         return f"{y} per {per}".strip() if x or y else ""
     parts = [(unit, power) for unit, power in zip((x, y), quantity.unit, strict=True) if power]
     if not all(unit for unit, _ in parts):

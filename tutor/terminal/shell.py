@@ -1,5 +1,6 @@
 """The shell: every command of the command line, and a calculator."""
 
+import re
 import shlex
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -17,9 +18,11 @@ from tutor.home import home
 from tutor.terminal.prompt import is_interactive, meanwhile, piped_lines, typed_lines
 from tutor.terminal.screen import complain, say, show
 
+_FILE = re.compile(r"(?i)\.(csv|tsv|txt|xlsx?|ods)\b")
 WELCOME = """New here? Type one of these, and press Enter.
   learn            the course, from the first scatter plot
   solve lions      a regression, worked one step at a time
+  solve FILE       the same for your own data; diagnose FILE checks the line
   derive slope     where the formula comes from
   quiz boobies     try it yourself, with hints
   help             everything else"""
@@ -106,9 +109,9 @@ def _obey(line: str, commands: click.Group, run: Callable[[list[str]], int]) -> 
             complain("A quotation mark is not closed. Close it, or leave it out.")
         else:
             run([word, *words])
-    elif line and word != "calc" and not any(char.isdigit() or char in "()" for char in line):
+    elif line and word != "calc" and (_FILE.search(line) or not re.search(r"[\d()]", line)):
         offer = nearest(word, commands.commands, 0.8 if rest.count(" ") > 1 else 0.6)
-        offer = offer or " For your own data, try solve FILE and diagnose FILE." * bool(rest)
+        offer = offer or " For your own data, try solve FILE." * bool(rest or "." in word)
         complain(f"There is no command {word[:40]}.{offer} Type help.")
     elif line:
         from tutor.course.dialogue import calculator

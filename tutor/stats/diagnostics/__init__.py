@@ -11,7 +11,7 @@ from tutor.stats.analysis import Analysis
 from tutor.stats.conclusions import Conclusions
 from tutor.stats.diagnostics.advice import Advice
 from tutor.stats.diagnostics.measures import QUARTILES, Measures
-from tutor.stats.diagnostics.readings import Reading, Readings, Verdict
+from tutor.stats.diagnostics.readings import SHORT_TAILS, Reading, Readings, Verdict
 from tutor.stats.findings import Findings, numbered, to_try
 from tutor.stats.models import Models
 from tutor.stats.pictures import fitted_line, picture, scatter
@@ -58,7 +58,7 @@ def diagnose(source: Source, digits: int = 5, called: str = "FILE") -> Findings:
     blocks = [*opening(analysis.study), picture(analysis), equation]
     blocks += _residuals(measures, digits)
     blocks += [block for check in checks for block in check.blocks()]
-    blocks += [*_summary(checks, models.n), AGREED]
+    blocks += [*_summary(checks, analysis), AGREED]
     values = {name: line.values[name] for name in ("n", "slope", "intercept")}
     values |= {name: float(value) for name, value in measures.values.items()}
     readings = {
@@ -85,17 +85,15 @@ def _residuals(measures: Measures, digits: int) -> Iterator[Block]:
         yield Table(("", "least", "1st quartile", "median", "3rd quartile", "greatest"), (row,))
 
 
-def _summary(checks: list[_Check], n: int) -> Iterator[Block]:
+def _summary(checks: list[_Check], analysis: Analysis) -> Iterator[Block]:
     yield Heading("In short", level=2)
     rows = ((check.title, check.reading.verdict, check.reading.finding) for check in checks)
     yield Table(("check", "verdict", "finding"), tuple(rows), numeric=False)
     caution = "A small sample passes tests easily, and a very large one fails them over trifles."
-    if n < _SMALL:
+    if (n := analysis["n"]) < _SMALL:
         caution = f"A small sample passes tests easily, and this one has only {n} points."
     yield Paragraph(f"{caution} A pass is no proof, so trust the plots more than the p-values.")
-    yield Paragraph(
-        _overall({c.name: c.reading.verdict for c in checks if c.name != "xy"}), "strong"
-    )
+    yield Paragraph(_overall(checks, analysis), "strong")
     for verdict in ("problem", "doubtful"):
         readings = [c.reading for c in checks if c.reading.verdict == verdict and c.name != "xy"]
         if commands := [command for reading in readings for command in reading.commands]:
@@ -103,16 +101,22 @@ def _summary(checks: list[_Check], n: int) -> Iterator[Block]:
             break
 
 
-def _overall(verdicts: dict[str, Verdict]) -> str:
-    if "problem" in verdicts.values():
+def _overall(checks: list[_Check], analysis: Analysis) -> str:
+    readings = {check.name: check.reading for check in checks if check.name != "xy"}
+    verdicts = {each.verdict for each in readings.values() if each.finding != SHORT_TAILS}
+    if "problem" in verdicts:
         return "Deal with the problem before you rely on the line's tests and intervals."
-    if "doubtful" in verdicts.values():
+    if "doubtful" in verdicts:
         return "Nothing clearly rules the line out, but settle the doubt before you report it."
-    if verdicts.get("linearity") != "fine":
+    if "linearity" not in readings or readings["linearity"].verdict != "fine":
         return "These data cannot show whether a line suits them."
+    lead = "These checks find nothing serious against the line."
+    test = f"p {p_value(analysis['p_slope'], 2)}"
+    if analysis["p_slope"] > analysis.alpha:
+        return f"{lead} But its slope could be chance ({test}), so no relation has been shown."
     return (
-        "These checks find nothing against the line. If the observations are independent, "
-        "you can use it within the range of the data."
+        f"{lead} If the observations are independent, there is evidence of a trend ({test}), and "
+        "you can use the line within the range of the data."
     )
 
 

@@ -37,6 +37,7 @@ _SMALL_BEND = (
     "The bend is small beside the trend, so the line is a fair approximation. But its errors are "
     "not random, and its intervals are only rough."
 )
+SHORT_TAILS = "short tails, which do little harm"
 _TOO_FEW = Reading("unknown", "too few points to tell", "So few points cannot show this.")
 
 
@@ -102,7 +103,7 @@ class Readings:
                 "doubtful",
                 f"a bend that rests on {_briefly(signs.suspects)}",
                 f"There seems to be a bend, but no clear one without {numbered(signs.suspects)}. "
-                "So it may be a real curve at that end, or only an odd observation.",
+                "So it may be a real curve, or only an odd observation.",
                 (*advice.transform, advice.without(signs.suspects)),
             )
         if signs.outliers and signs.rest.curve == "clear":
@@ -211,9 +212,9 @@ class Readings:
             )
             return Reading("doubtful", "perhaps only the unequal variance", lead + text)
         if "shorter" in shape:
-            harm = "That does the slope's test little harm, but look in the plot for two groups."
+            harm = "Unless the plots show two separate groups, that does the line little harm."
             text = f"{lead}The residuals {shape}. {harm}"
-            return Reading("doubtful", f"the residuals {shape}", text)
+            return Reading("doubtful", SHORT_TAILS, text)
         harm = "The p-values and intervals are only approximate."
         if self._n >= 50:
             harm = "With so many points, that matters more for prediction intervals than the slope."
@@ -247,7 +248,9 @@ class Readings:
                 (advice.without(group),),
             )
         if not signs.suspects:
-            text = "No point is too far from the line, and no single one moves it much."
+            text = (
+                "No point is too far from the line, or moves it by more than its own uncertainty."
+            )
             return Reading("fine", "no single point stands out", text)
         rows, check = signs.suspects, (advice.without(signs.suspects),)
         points = _briefly(rows)

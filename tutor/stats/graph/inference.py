@@ -138,6 +138,11 @@ def prediction(scale_x: str, scale_y: str) -> Iterator[Quantity]:
                     f"b*{x0}",
                     "That is only the change since X = 0. Add the intercept.",
                 ),
+                Slip(
+                    "yhat-gave-mean",
+                    "ybar",
+                    "That is the mean of Y, which is the line's height only at the mean of X.",
+                ),
             ),
         )
     )

@@ -145,6 +145,11 @@ SUMMARY = [
                 "Sxy + n*xbar*ybar",
                 "That multiplies the raw values. Multiply their deviations from the two means.",
             ),
+            Slip(
+                "sxy-covariance",
+                "Sxy/(n - 1)",
+                "That is the covariance. A sum of products is not divided by anything.",
+            ),
         ),
     ),
     Quantity(
