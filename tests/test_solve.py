@@ -579,3 +579,13 @@ def test_a_solution_does_not_pass_over_a_plain_fan():
     x = range(1, 41)
     rows = tutor.Sample(x, [2 * each + (-1) ** each * each / 3 for each in x])
     assert "scatter changes with X" in tutor.solve(rows).to_dict()["notes"][-1]
+
+
+def test_a_part_may_have_words_or_a_picture_and_nothing_to_work_out():
+    said = command(
+        "solve ducks --text Stem. --plot a:scatter --ask b:slope --text 'b: Find b.' "
+        "--ask d:r --text 'c: In words.' --text 'e: The end.'"
+    ).prose
+    marks = ["Stem.", "(a)", "ŷ =", "(b) Find b.", "(c) In words.", "(d)", "(e) The end."]
+    places = [said.index(each) for each in marks]
+    assert places == sorted(places)

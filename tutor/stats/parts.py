@@ -38,19 +38,23 @@ class Section:
         return f"{variable.name} = {shown(analysis[choice], 15)}"
 
 
+def own_letter(words: str) -> tuple[str, str]:
+    """The letter of "c: words", or none, and the words."""
+    own = re.fullmatch(r"(?is)\(?([a-z])\)? ?:(.*)", words, re.A)
+    return (own[1].lower(), own[2].strip()) if own else ("", words)
+
+
 def lettered(
     parts: Sequence[str | Iterable[str] | None],
 ) -> Iterator[tuple[str, str | Iterable[str] | None]]:
     """Each part's letter and words. One that starts "c:" is (c), and the next is (d)."""
     place = 0
     for words in parts:
-        if own := isinstance(words, str) and re.fullmatch(
-            r"(?is)\(?([a-z])\)? ?:(.*)", words, re.A
-        ):
-            place, words = ascii_lowercase.index(own[1].lower()), own[2]
+        own, rest = own_letter(words) if isinstance(words, str) else ("", words)
+        place = ascii_lowercase.index(own) if own else place
         if place >= len(ascii_lowercase):
             raise InputError("A solution has 26 parts at most. Put some of them together.")
-        yield ascii_lowercase[place] * bool(own or len(parts) > 1), words
+        yield ascii_lowercase[place] * bool(own or len(parts) > 1), rest
         place += 1
 
 

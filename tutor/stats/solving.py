@@ -16,6 +16,7 @@ from tutor.stats.parts import (
     Section,
     identity,
     lettered,
+    own_letter,
     points,
     rests_on,
     sections,
@@ -44,8 +45,8 @@ _ASSUMPTIONS = (
 @dataclass(frozen=True, repr=False)
 class Handout(Solution):
     title: str = ""
-    text: str = ""
-    plots: tuple[Plot, ...] = ()
+    # The user's words and pictures, each with the letter of its part, or "" for the top.
+    added: tuple[tuple[str, Block], ...] = ()
     sections: tuple[Section, ...] = ()
     # The residual of every row.
     table: Table | None = None
@@ -73,7 +74,8 @@ class Handout(Solution):
 
     def document(self) -> Document:
         lead: Document = [Heading(self.title)] if self.title else []
-        lead += [Paragraph(self.text)] if self.text else []
+        top = [block for letter, block in self.added if not letter]
+        lead += [block for block in top if not isinstance(block, Plot)]
         about = opening(self.analysis.study, level=2 if self.title else 1)
         # The point is stated at the top only where there is just one.
         has_several = len({each.solution.analysis for each in self.sections if each.moves}) > 1
@@ -81,22 +83,34 @@ class Handout(Solution):
         common = [name for name in names if not (has_several and name in ("at", "observed"))]
         start = replace(self, names=tuple(common)).start()
         body = (*start, *self._sections(has_several), *self._afterwards([*names]))
-        return [*lead, *about, *self.plots, *body, AGREED]
+        return [*lead, *about, *(block for block in top if isinstance(block, Plot)), *body, AGREED]
 
     def _sections(self, has_several: bool) -> Iterator[Block]:
         done: list[Solution] = []
+        spare = {letter for letter, _ in self.added} - {
+            "",
+            *(s.letter or "a" for s in self.sections),
+        }
         for each in self.sections:
+            for letter in sorted(letter for letter in spare if letter < each.letter):
+                spare.remove(letter)
+                yield from self._opening(letter)
             part = _without(each.solution, done)
             if each.again:
                 yield Heading(f"Again, where {each.where}", 2)
-            elif each.letter:
-                yield Heading(f"({each.letter})", 2)
+            elif each.letter or any(letter for letter, _ in self.added):
+                yield from self._opening(each.letter or "a")
             if has_several and (point := [n for n in ("at", "observed") if n in part.names]):
                 yield given_figures(part.analysis, point, max(7, self.digits))
             yield from part.numbered(1 + sum(len(earlier.steps) for earlier in done))
             conclusions = Conclusions(part.analysis, part.asked, part.names, self.digits)
             yield from conclusions.blocks() if each.again else part.closing()
             done.append(part)
+        for letter in sorted(spare):
+            yield from self._opening(letter)
+
+    def _opening(self, letter: str) -> list[Block]:
+        return [Heading(f"({letter})", 2), *(block for own, block in self.added if own == letter)]
 
     def _afterwards(self, names: list[str]) -> Iterator[Block]:
         if self.table:
@@ -106,7 +120,8 @@ class Handout(Solution):
         if assumptions := self._assumptions(names):
             yield Paragraph(assumptions, "quiet")
         parts = [each.solution for each in self.sections]
-        is_used = "observed" in names or self.plots or any(p.missing or p.undefined for p in parts)
+        has_plot = any(isinstance(block, Plot) for _, block in self.added)
+        is_used = "observed" in names or has_plot or any(p.missing or p.undefined for p in parts)
         if any("observed" in part.analysis for part in parts) and not is_used:
             advice = "To use it, ask for residual, or for inverse to estimate its X."
             yield Paragraph(f"Nothing here needs the observed Y. {advice}", "quiet")
@@ -150,14 +165,15 @@ def solve(
     per: float | str | None = None,
     parts: Sequence[str | tuple[str, object, object]] = (),
     title: str = "",
-    text: str = "",
+    text: str | Sequence[str] = (),
     plots: Sequence[str] = (),
     residuals: bool = False,
 ) -> Handout:
     """Work out the asked quantities. The default is the line, r with its test, and the ANOVA.
 
     In place of `ask`, `parts` gives a list of quantities for each of (a), (b) and so on.
-    A part with points of its own is (quantities, at, observed).
+    A part with points of its own is (quantities, at, observed). A text or a plot that starts
+    "c:" goes in part (c).
     """
     stated: list[tuple[str | Iterable[str] | None, object, object]]
     stated = [(ask, at, observed)] * (ask is not None or not parts)
@@ -194,11 +210,13 @@ def solve(
             "Nothing that is asked for can be worked out at one of the further points. "
             "Put each --at after the --ask for its prediction, and give a residual its --observed."
         )
+    texts = map(own_letter, filter(None, [text] if isinstance(text, str) else text))
+    added: list[tuple[str, Block]] = [(letter, Paragraph(said)) for letter, said in texts]
+    added += [(letter, with_equation(first, kind)) for letter, kind in map(own_letter, plots)]
     return Handout(
         **vars(whole),
         title=title,
-        text=text,
-        plots=tuple(with_equation(first, kind) for kind in plots),
+        added=tuple(added),
         sections=tuple(found),
         table=residual_table(first, digits) if residuals else None,
     )

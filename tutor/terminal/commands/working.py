@@ -1,5 +1,6 @@
 """Commands that show working."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -48,10 +49,10 @@ from tutor.terminal.ordering import Ordered, parts
     default="two-sided",
     help="For one-sided tests.",
 )
-@click.option("--plot", metavar="A,B", default="", help="Pictures to add: scatter,residuals.")
+@click.option("--plot", metavar="A,B", default="", help="Pictures to add: scatter,c:residuals.")
 @click.option("--residuals", is_flag=True, help="Add a table of fitted values and residuals.")
 @click.option("--title", default="", help="A heading for the handout.")
-@click.option("--text", default="", help="The question, to print under it.")
+@click.option("--text", multiple=True, help="Words to print under it. 'c: ...' goes in part (c).")
 @source_options
 @output_options
 def solve(
@@ -66,7 +67,7 @@ def solve(
 
     Without --ask: the line, r with its test, and the ANOVA.
     """
-    data, plots = open_source(source, options), plot.replace(",", " ").split()
+    data, plots = open_source(source, options), re.findall(r"(?:\w: ?)?[^,\s]+", plot)
     if ask:
         options["parts"] = parts(ask, options.pop("at"), options.pop("observed"))
     deliver(handout := tutor.solve(data, plots=plots, **options), form, output, source)
