@@ -338,3 +338,8 @@ def test_years_as_x_leave_a_narrow_range_and_thousands_may_be_marked(tmp_path):
     ]
     totals = [row["total"] for row in graded(tmp_path / "out", tmp_path, rows)[0]]
     assert totals[0] == "1" and "1" not in totals[1:]
+    rows[1:] = [[f"s{k}", k, f"{part['accept'][1] * 1.012:.1f}"] for k, part in enumerate(found, 1)]
+    (tmp_path / "again").mkdir()
+    assert "1" not in [
+        row["total"] for row in graded(tmp_path / "out", tmp_path / "again", rows)[0]
+    ]

@@ -485,6 +485,10 @@ def test_working_that_is_right_but_for_brackets_or_a_sign(name, typed, said):
         ("slope_lower", "7.1 to 13.73", "wrong"),
         ("slope_upper", "13,73", "correct"),
         ("slope", "7.564 to 13.73", "unreadable"),
+        ("slope", "10.65 (1.51)", "unreadable"),
+        ("slope", "0.79(13.48)", CREDIT),
+        ("t_r", "7.053 (30 df)", "correct"),
+        ("ss_total", "22O", "unreadable"),
     ],
 )
 def test_an_answer_that_says_more_than_was_asked(name, typed, verdict):

@@ -1,7 +1,7 @@
 """The verdicts on each answer of a pile of scripts."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
@@ -69,7 +69,7 @@ def _marks(question: Question, marker: Marker | None, answers: dict[str, str]) -
             mark = _reading(part, typed)
         else:
             # A later part may ask for what this one rests on, as for the df after t.
-            steps = needed(marker.analysis.plan, [part.quantity])
+            *steps, _ = needed(marker.analysis.plan, [part.quantity])
             own = {k: numbers[k] for k in steps if numbers.get(k)} | earlier
             mark = _worked(part, typed, marker, own)
             if mark.is_attempt and not mark.credit and unread & {*steps}:
@@ -92,17 +92,35 @@ def _ungrouped(part: Part, typed: str) -> str:
 
 
 def _worked(part: Part, typed: str, marker: Marker, earlier: dict[str, str]) -> Mark:
-    mark, analysis = marker.mark(part.quantity, typed, earlier), marker.analysis
-    in_percent = not mark.credit and "%" in unit_of(analysis.graph[part.quantity], analysis.study)
+    mark, name = marker.mark(part.quantity, typed, earlier), part.quantity
     with suppress(Unreadable):
-        if (
-            in_percent
-            and marker.mark(part.quantity, f"{one_number(typed).value.scaleb(2):f}", earlier).credit
-        ):
-            return Mark(
-                "unreadable", "A spreadsheet may have stored a percentage as this fraction."
-            )
+        for meant, doubt in _as_stored(marker.analysis, name, typed) if not mark.credit else ():
+            if marker.mark(name, f"{meant:f}", earlier).credit:
+                return Mark("unreadable", doubt)
+    if mark.verdict == "rounded_early" and _is_adrift(part, typed, marker, earlier):
+        return Mark("more_digits", "Only rounding to three figures gives that, but more were kept.")
     return replace(mark, message=after_the_exam(mark.message))
+
+
+def _as_stored(analysis: Analysis, name: str, typed: str) -> Iterator[tuple[Decimal, str]]:
+    """What a cell may have been before a spreadsheet had its way with it."""
+    if "%" in unit_of(analysis.graph[name], analysis.study):
+        doubt = "A spreadsheet may have stored a percentage as this fraction."
+        yield one_number(typed).value.scaleb(2), doubt
+    if re.fullmatch(r"\([$\d.]+\)", typed):
+        yield -one_number(typed).value, "A spreadsheet may have put brackets for a minus sign."
+
+
+def _is_adrift(part: Part, typed: str, marker: Marker, earlier: dict[str, str]) -> bool:
+    """From one who keeps four figures: outside the key's range, and 1% from their own working."""
+    answer, (low, high) = marker.read(part.quantity, typed), part.accept or (0, 0)
+    if not isinstance(answer, Answer) or answer.working or low <= answer.value <= high:
+        return False
+    reach, own = marker.reach(part.quantity), marker.carried_forward(earlier)
+    if max(each.figures - each.padding for each in (answer, *own.values())) < 4:
+        return False
+    aims = [reach.exact, *(each.value for each in reach.following(own))]
+    return all(abs(float(answer.value) - a) > abs(a) / 100 + float(answer.slack) for a in aims)
 
 
 def one_number(typed: str) -> Answer:

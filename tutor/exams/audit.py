@@ -9,7 +9,6 @@ import numpy as np
 
 from tutor.data.sources import CENTRED, Floats, Sample
 from tutor.exams.bounds import Bounds
-from tutor.marking.landings import FILLED
 from tutor.marking.reach import Detour, Reach
 from tutor.marking.replay import Routes, textbook_routes
 from tutor.stats.analysis import Analysis
@@ -59,7 +58,7 @@ class Finding:
         clear = self.gap - max(self.four, self.three / 2)
         # With years as X, three figures could excuse most of the rise that is being asked about.
         widest = min(
-            WIDEST * self._limit, max(WIDEST * self.rise, FILLED * self._limit, 2 * self.four)
+            WIDEST * self._limit, max(WIDEST * self.rise, self._limit / 100, 2 * self.four)
         )
         return min(max(clear, (self.gap + self.four) / 2), widest)
 

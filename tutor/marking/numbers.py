@@ -1,5 +1,6 @@
 """The verdict on a numeric answer."""
 
+import re
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from decimal import Decimal
@@ -72,6 +73,9 @@ class Marker:
             variable = getattr(self.analysis.study, self.analysis.graph[f"{name}_original"].undoes)
             said = f"That is right on the original scale, but this asks for {variable.label}."
             return Mark("unreadable", f"{said} Give the value before the transform is undone.")
+        if mark.verdict == "wrong" and re.fullmatch(r"[^()*/+<>]*\d ?\([^a-z]*\)", typed.strip()):
+            said = "A figure with a bracket after it is read as a product."
+            return Mark("unreadable", f"{said} Give one number, or put in the times sign.")
         return mark
 
     def _is_carried_back(self, name: str, typed: str) -> bool:
@@ -239,7 +243,7 @@ class Marker:
             return bracket.low >= max(level for level in TABLE_LEVELS if level < p)
 
         if holds(exact := self.analysis[name]):
-            closer = "True, but a t table can say more. Narrow it down, or give p itself."
+            closer = "True, but a t table can say more. Try 0.1, 0.05, 0.01 and 0.001, or give p."
             return self._correct(name) if is_tight(exact) else Mark("more_digits", closer)
         for detour in self._following(name, earlier):
             if holds(p := Decimal(detour.value)) and is_tight(p):

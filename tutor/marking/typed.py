@@ -79,7 +79,7 @@ def read_answer(typed: str, unit: str | None = None) -> Answer | Bracket:
     )
     text = re.sub(r"(?i)^(✓|ok\b|it'?s\b|about\b|approx\w*\.?|[~\"'` ])+|[\"'`.!;, ]+$", "", text)
     text = " ".join(text.split())
-    text = re.sub(r"(?i)(?<=\d)(?:,? ?\( ?df ?=? ?\d+ ?\)|[,;] ?df ?= ?\d+)$", "", text)
+    text = re.sub(r"(?i)(?<=\d)(?:,? ?\( ?(?:df ?=? ?\d+|\d+ ?df) ?\)|[,;] ?df ?= ?\d+)$", "", text)
     if re.search("[<>]", text):
         return _bracket(text)
     # In "b = 13.01/1.222 = 10.65", the answer is the last figure.
@@ -177,6 +177,8 @@ def _without_unit(text: str, unit: str | None) -> str:
     )
     if not match:
         return text
+    if re.search(r"\d[OoIl]$", text):
+        raise Unreadable("Is that letter meant for a digit?", text, len(text) - 1)
     words = re.findall("[a-zμ°]+", match[2].lower())
     if {*words} & {*_MULTIPLIERS - {"x"}, *ARITY, "pi", "percent", "cent"} or words == ["x"]:
         return text

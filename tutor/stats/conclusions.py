@@ -125,7 +125,7 @@ class Conclusions:
         analysis = self.analysis
         is_known = "mean_x" in analysis and "sxx" in analysis and not analysis.study.x.transform
         if is_known and (value - analysis["mean_x"]) ** 2 > analysis["sxx"]:
-            far = f"X is not spread widely enough to reach from x̄ to {shown(value)}"
+            far = f"The mean and spread of X show that the data do not reach X = {shown(value)}"
             return f"{far}, so {what} is an extrapolation."
         return ""
 

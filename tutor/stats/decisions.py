@@ -44,9 +44,12 @@ def decisions(
         yield "F counts slopes of either sign, so its p-value is two-sided."
     elif same:
         results = [result(p, _SAME[p], f"{_SAME[p].parameter} = 0") for p in same]
-        claim = f"an overall trend in {y} with {x}"
+        # Only a result that is significant has shown a direction.
+        signs = [analysis[name] for name in ("slope", "r") if name in worked]
+        way = 1 + (signs[0] < 0) if signs and analysis[same[0]] <= analysis.alpha else 0
+        claim = f"an overall {('trend', 'rise', 'fall')[way]} in {y} with {x}"
         if same == ["p_r"]:
-            claim = f"a correlation between {x} and {y}"
+            claim = f"a {('', 'positive ', 'negative ')[way]}correlation between {x} and {y}"
         remark = f"{_CAUSE[analysis.study.design]} The test cannot tell if the trend is straight."
         lead = "These are the same test in different forms. " * (len(same) > 1)
         yield "\n".join([*results, lead + _decision(analysis, same[0], claim, remark)])
@@ -125,11 +128,12 @@ def _decision(
     lead = f"At the {percent(analysis.alpha, 8)} level"
     if analysis[p] <= analysis.alpha if rejects is None else rejects:
         evidence = f"if the assumptions hold, there is evidence of {claim}"
-        return f"{lead}, reject the null hypothesis: {evidence}. {remark}".strip()
+        return f"{lead}, reject the null hypothesis: {evidence.rstrip('.')}. {remark}".strip()
     test = analysis.graph[p].test
     if test and test.side and analysis[p] >= 1 - analysis.alpha:
         return f"{lead}, do not reject the null hypothesis: the estimate lies on the other side."
     return (
-        f"{lead}, do not reject the null hypothesis: the data are not enough to show {claim}. "
+        f"{lead}, do not reject the null hypothesis: the data are not enough to show "
+        f"{claim.rstrip('.')}. "
         "That does not show the null hypothesis to be true."
     )

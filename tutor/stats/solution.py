@@ -84,14 +84,11 @@ class Solution(Report):
             if quantity.name.startswith("p_") and not step.result.value:
                 body.append(Paragraph("A calculator shows 0, but p is only too small for it."))
             title = capitalised(quantity.title.removeprefix("the "))
-            # The meaning of a sum or a mean describes its own formula, and no other.
-            is_own = any(
-                step.formula == each.expr for each in analysis.graph.textbook(quantity.name)
-            )
-            is_recipe = quantity.name in MOMENTS or quantity.name.startswith("sum_")
-            meaning = (
-                quantity.meaning if is_own or not is_recipe else "worked out from other figures"
-            )
+            # The meaning of a sum or a mean is its recipe, which no other formula follows.
+            is_sum = quantity.name in MOMENTS or quantity.name.startswith("sum_")
+            own = quantity.formula and analysis.graph.formula(quantity.name).expr
+            is_other = is_sum and step.formula != own
+            meaning = "worked out from other figures" if is_other else quantity.meaning
             yield Item(number, f"{title}: {meaning}", tuple(body))
 
     def _table_before(self, step: Step, sample: Sample) -> Iterator[Block]:
@@ -122,10 +119,10 @@ class Solution(Report):
             if gap > min(half_unit(stated[name]), abs(stated[name]) / 200):
                 figure = shown(analysis[name], self.digits)
                 changed.append(f"{symbol} as {figure} and not {shown(stated[name], 15)}")
-            elif name in self.names:
+            else:
                 same.append(symbol)
         if same:
-            yield f"Worked out from the other figures, which agree: {listed(same)}."
+            yield f"Also given, and borne out by the figures that are used: {listed(same)}."
         if changed:
             yield (
                 f"The given figures overlap, and differ by their rounding. This solution takes "

@@ -83,7 +83,11 @@ class Handout(Solution):
         common = [name for name in names if not (has_several and name in ("at", "observed"))]
         start = replace(self, names=tuple(common)).start()
         body = (*start, *self._sections(has_several), *self._afterwards([*names]))
-        return [*lead, *about, *(block for block in top if isinstance(block, Plot)), *body, AGREED]
+        # The user's own words may hold figures that nothing has checked.
+        has_words = any(isinstance(block, Paragraph) for letter, block in self.added if letter)
+        agreed = replace(AGREED, text=f"{AGREED.text[:-1]} in the numbered steps.")
+        plots = (block for block in top if isinstance(block, Plot))
+        return [*lead, *about, *plots, *body, agreed if has_words else AGREED]
 
     def _sections(self, has_several: bool) -> Iterator[Block]:
         done: list[Solution] = []

@@ -67,6 +67,8 @@ def _message(error: Exception) -> str:
     if isinstance(error, click.ClickException):
         message = error.format_message()
         spaces = ". Put a name that has spaces in quotes." * ("extra argument" in message)
+        if "No such option" in message and "--without" in message:
+            return "Only fit takes --without. For this command, put NA in a copy of the file."
         return f"{message}{spaces} Add --help to see what it takes."
     if isinstance(error, OSError):
         return (

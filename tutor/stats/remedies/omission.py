@@ -108,4 +108,6 @@ def _verdict(full: Analysis, rest: Analysis) -> str:
         change = f"The slope changes its sign{', and both fits are significant' * before}."
     else:
         change = f"The slope is significant {level} in {'both fits' if before else 'neither fit'}."
+    if before and after and abs(rest["slope"] / full["slope"] - 1) < 0.1:
+        change += " It moves by less than a tenth, so the two lines tell the same story."
     return f"{change} {advice}"
