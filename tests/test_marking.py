@@ -489,6 +489,18 @@ def test_working_that_is_right_but_for_brackets_or_a_sign(name, typed, said):
         ("slope", "0.79(13.48)", CREDIT),
         ("t_r", "7.053 (30 df)", "correct"),
         ("ss_total", "22O", "unreadable"),
+        ("slope", "b=10.65, a=0.879", "correct"),
+        ("intercept", "b=10.65, a=0.879", "correct"),
+        ("t_r", "t = 7.053; p < 0.001", "correct"),
+        ("t_r", "7.053, p<0.001", "correct"),
+        ("p_r", "t = 7.053; p < 0.001", "correct"),
+        ("r_squared", "R² = 0.624 and r = 0.79", "correct"),
+        ("f", "b=10.65, a=0.879", "unreadable"),
+        ("ms_residual", "SS = 83.54, MS = 83.54/30", "correct"),
+        ("f", "49.75 (1, 30)", "correct"),
+        ("t_r", "|t| = 7.053", "unreadable"),
+        ("p_r", "7.68 -08", "unreadable"),
+        ("p_r", "0-0.001", "correct"),
     ],
 )
 def test_an_answer_that_says_more_than_was_asked(name, typed, verdict):

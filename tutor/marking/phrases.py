@@ -7,6 +7,7 @@ from tutor.algebra.grammar import tidy
 from tutor.errors import Unreadable
 from tutor.marking.typed import Answer, Bracket, read_answer
 from tutor.stats.analysis import Analysis
+from tutor.stats.graph import Graph
 from tutor.stats.wording import unit_of
 
 _DECISION = r"(?<=\d)[,;.]? \(?(so|thus|therefore|hence|we|do|don't|fail|reject|(not |n)?sig|n\.?s)"
@@ -17,7 +18,9 @@ _INTERVAL = rf"(?i)(?:from )?[(\[]? ?({_FIGURE}) ?(to|, |;|,(?=-?\d*\.)|\+/?-) ?
 def read_for(analysis: Analysis, name: str, typed: str) -> Answer | Bracket:
     graph, is_p = analysis.graph, name.startswith("p_")
     has_unit = graph[name].unit != (0, 0) or graph[name].undoes
-    text = _as_p_value(typed) if is_p else _one_end(typed, name)
+    text = _labelled(typed, graph, name)
+    text = _as_p_value(text) if is_p else _one_end(text, name)
+    text = re.sub(r" \(1, ?\d+\)$", "", text) if name == "f" else text
     # A critical value is often quoted with both signs.
     text = re.sub(r"±|\+/?-", "", text) if name.endswith(("_critical", "_sided")) else text
     try:
@@ -32,11 +35,34 @@ def read_for(analysis: Analysis, name: str, typed: str) -> Answer | Bracket:
     return answer
 
 
+def _labelled(typed: str, graph: Graph, name: str) -> str:
+    """Of several figures, as in "t = 7.05, p = 0.001", the one with this quantity's label."""
+    if re.match(r"\s*\|\w+\| ?=", typed):
+        raise Unreadable("That is only its size. Give it with its sign.")
+    pieces = re.split(r"(?<=[\d%)])(?:[,;]| and) *(?=[^\W\d][\w^²]* ?[=<>])", typed[:1000])
+    if len(pieces) == 1:
+        return typed
+
+    def fit(piece: str) -> int:
+        """2 for its own label, 1 for none that is known, and 0 for another quantity's."""
+        label = re.split(" ?[=<>]", piece.strip())[0].replace("²", "2").replace("^", "")
+        if found := graph.vocabulary.find(label):
+            return 2 * (found.name == name)
+        return 2 * (label.lower() == name.split("_")[0]) if label.lower() in ("p", "t") else 1
+
+    # Working ends with its answer.
+    if not fit(best := max(reversed(pieces), key=fit)):
+        raise Unreadable("Each of those figures is labelled as another quantity.")
+    return best
+
+
 def _as_p_value(typed: str) -> str:
     """Without the decision that follows it, and with a bracket in words respelled with < and >."""
-    text, figure = tidy(typed).lower(), r"(0?[.,]\d+|1)"
+    text, figure = tidy(typed).lower(), r"(0?[.,]\d+|0|1)"
     if re.fullmatch(r"n\.? ?s\.?|(not |non-?|in)?significant\.?", text):
         raise Unreadable("That is a decision. Give p itself, or a bracket like 0.01 < p < 0.05.")
+    if re.fullmatch(r"[1-9](\.\d+)? ?\^?-\d+", text):
+        raise Unreadable("Is that a power of ten? Write it like 7.68e-8.")
     if decision := re.search(rf"{_DECISION}(h_?0|\D)*$", text):
         typed = text = text[: decision.start()]
     ends = re.fullmatch(rf"(?:p ?(?:is|=)? ?)?(?:between )?{figure} ?(?:-|to|and) ?{figure}", text)

@@ -15,21 +15,13 @@ _VOCABULARY = Vocabulary(
     {name: Symbol(name, name) for name in _CONSTANTS}, stranger="a number or a function"
 )
 _DIGITS = r"(?:\d+\.?\d*|\.\d+)"
-_TIMES_TEN_TO = r"(?:[x*] ?10 ?(?:\^|\*\*)|x ?10(?= ?-)|ee?|d)"
+_TIMES_TEN_TO = r"(?:[x*] ?10 ?(?:\^|\*\*)|x ?10(?= ?-)|ee?|(?<! )d)"
 _EXPONENT = r" ?[({\[]? ?(?P<sign>[-+]?) ?(?P<power>\d+) ?[)}\]]?"
-_MULTIPLIERS = {
-    "k",
-    "thousand",
-    "million",
-    "billion",
-    "hundred",
-    "or",
-    "to",
-    "and",
-    "not",
-    "e",
-    "x",
-}
+# Words after a figure that change its meaning, and so cannot be passed over as its unit.
+_NO_UNITS = {
+    "k", "thousand", "million", "billion", "hundred", "or", "to", "and", "not", "e", "pi",
+    "percent", "cent", "decrease", "drop", "down", "less", "lower", "fewer", "negative", *ARITY,
+}  # fmt: skip
 # Symbols for units, which an answer may spell out.
 _IN_FULL = {"s": "seconds", "min": "minutes", "h": "hours", "hr": "hours", "d": "days"}
 _IN_FULL |= {"wk": "weeks", "y": "years", "yr": "years", "g": "grams", "kg": "kilograms"}
@@ -180,7 +172,7 @@ def _without_unit(text: str, unit: str | None) -> str:
     if re.search(r"\d[OoIl]$", text):
         raise Unreadable("Is that letter meant for a digit?", text, len(text) - 1)
     words = re.findall("[a-zμ°]+", match[2].lower())
-    if {*words} & {*_MULTIPLIERS - {"x"}, *ARITY, "pi", "percent", "cent"} or words == ["x"]:
+    if {*words} & _NO_UNITS or words == ["x"]:
         return text
     known = [*re.findall("[a-zμ°]+", printed.lower()), "per", "units", "of", "squared"]
     known += [_IN_FULL[each] for each in known if each in _IN_FULL]
