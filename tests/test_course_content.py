@@ -100,7 +100,13 @@ def test_every_misconception_is_a_distractor_with_a_problem_to_aim_at_it():
 def test_nearly_every_slip_has_a_problem_to_aim_at_it():
     problems = LIBRARY.problems.values()
     bare = {slip for slip in slips() if not any(targets(each, slip, "r") for each in problems)}
-    assert bare <= {"s-sum-d2", "xhat-no-intercept", "xhat-forwards", "x-untransformed"}
+    assert bare <= {
+        "s-sum-d2",
+        "xhat-no-intercept",
+        "xhat-forwards",
+        "x-untransformed",
+        "half-life-base",
+    }
 
 
 def test_the_bank_has_sixty_problems_of_every_kind():

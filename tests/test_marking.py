@@ -482,6 +482,10 @@ def test_working_that_is_right_but_for_brackets_or_a_sign(name, typed, said):
         ("slope_upper", "[7.564,13.73]", "correct"),
         ("slope_upper", "13,73 to 7,564", "correct"),
         ("slope_lower", "10.65 ± 3.083", CREDIT),
+        ("slope_upper", "10.65 +- 3.083", CREDIT),
+        ("slope_upper", "7.564 < β < 13.73", "correct"),
+        ("intercept", "4.3094+-3.4304", CREDIT),
+        ("p_intercept", "0.2 < p < 0.1", "unreadable"),
         ("slope_lower", "7.1 to 13.73", "wrong"),
         ("slope_upper", "13,73", "correct"),
         ("slope", "7.564 to 13.73", "unreadable"),
@@ -511,6 +515,8 @@ def test_a_unit_may_be_spelled_out():
     source = tutor.Summary.parse("sxx=4,sxy=5,mean_x=1,mean_y=3", "dose", "time (h)")
     assert tutor.mark(source, "intercept", "1.75 hours").credit
     assert tutor.mark(source, "intercept", "1.75 days").verdict == "unreadable"
+    source = tutor.Summary.parse("sxx=4,sxy=5", "age (years)", "price ($)")
+    assert all(tutor.mark(source, "slope", f"1.25 {u}").credit for u in ("$/yr", "dollars a year"))
 
 
 def test_leaving_out_a_transform_is_named():

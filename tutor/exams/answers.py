@@ -107,6 +107,8 @@ def _as_stored(analysis: Analysis, name: str, typed: str) -> Iterator[tuple[Deci
     if "%" in unit_of(analysis.graph[name], analysis.study):
         doubt = "A spreadsheet may have stored a percentage as this fraction."
         yield one_number(typed).value.scaleb(2), doubt
+    if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", typed) and abs(analysis[name]) >= 1000:
+        yield Decimal(typed.replace(".", "")), "The point may mark thousands."
     if re.fullmatch(r"\([$\d.]+\)", typed):
         yield -one_number(typed).value, "A spreadsheet may have put brackets for a minus sign."
 

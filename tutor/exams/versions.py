@@ -51,6 +51,8 @@ class _Search:
     draws: int = 0
     fair: list[_Candidate] = field(default_factory=list)
     faults: Counter[str] = field(default_factory=Counter)
+    # How many draws each slip has spoiled.
+    in_the_way: Counter[str] = field(default_factory=Counter)
 
     @property
     def is_done(self) -> bool:
@@ -182,6 +184,8 @@ class Exam:
             search.fair.append(_Candidate(draft, findings, tuple(tasks), min(coverages, default=1)))
         else:
             search.faults[fault] += 1
+        if fault.endswith(TOO_CLOSE) and search.draws > PATIENCE:
+            search.in_the_way.update({n: 1 for one in findings.values() for n in one.in_the_way()})
         if not search.fair and search.draws >= (MOST_DRAWS if each.varies else 10):
             remedy = (
                 "Ask for other quantities, give a smaller n, or use other data."
@@ -189,7 +193,9 @@ class Exam:
                 else "Ask for other quantities, or let the question vary."
             )
             fault = search.faults.most_common(1)[0][0]
-            near = dict.fromkeys(name for one in findings.values() for name in one.in_the_way())
+            # Any slip can land near the answer once by chance.
+            counts = search.in_the_way
+            near = [name for name, count in counts.items() if 2 * count > max(counts.values())]
             if fault.endswith(TOO_CLOSE) and near and isinstance(each, Calculation):
                 names = ", ".join(f'"{name}"' for name in (*each.overlooked, *near))
                 remedy += f" Or let such slips earn the marks, with overlook = [{names}]"

@@ -12,7 +12,8 @@ from tutor.stats.wording import unit_of
 
 _DECISION = r"(?<=\d)[,;.]? \(?(so|thus|therefore|hence|we|do|don't|fail|reject|(not |n)?sig|n\.?s)"
 _FIGURE = r"-?(?:\d+[.,]?\d*|\.\d+)(?:e-?\d+)?"
-_INTERVAL = rf"(?i)(?:from )?[(\[]? ?({_FIGURE}) ?(to|, |;|,(?=-?\d*\.)|\+/?-) ?({_FIGURE}) ?[)\]]?"
+_BETWEEN = r"to|, |;|,(?=-?\d*\.)|\+/?-|<=? ?[^\W\d]\w* ?<=?"
+_INTERVAL = rf"(?i)(?:from )?[(\[]? ?({_FIGURE}) ?({_BETWEEN}) ?({_FIGURE}) ?[)\]]?"
 
 
 def read_for(analysis: Analysis, name: str, typed: str) -> Answer | Bracket:
@@ -79,14 +80,14 @@ def _as_p_value(typed: str) -> str:
 
 def _one_end(typed: str, name: str) -> str:
     """Where a limit is asked for and the whole interval is given, the end that is meant."""
-    interval = re.fullmatch(_INTERVAL, tidy(typed.replace("±", "+-")))
-    # A comma with no space can also mark thousands, and 3 + -2 is a sum.
+    interval = re.fullmatch(_INTERVAL, tidy(typed.replace("±", "+/-")))
+    # A comma with no space can also mark thousands.
     if not interval or (interval[2] == "," and "." not in interval[1]):
         return typed
     first, sign, second = interval.groups()
-    if sign == "+-" and "±" not in typed:
-        return typed
     if not (end := re.search("_(lower|upper)", name)):
+        if sign == "+-":
+            return typed
         raise Unreadable("That is an interval. Give the one number that is asked for.")
     if sign.startswith("+"):
         return f"{first} {'-' if end[1] == 'lower' else '+'} {second}"

@@ -164,6 +164,7 @@ def _without_unit(text: str, unit: str | None) -> str:
     printed = tidy(unit or "")
     if printed and text.lower().endswith(printed.lower()):
         return text[: -len(printed)].rstrip()
+    printed, text = printed.replace("$", "dollars"), re.sub(r"(?<=\d) ?\$(?=.)", " dollars", text)
     match = re.fullmatch(
         r"(.*?[\d.)%]) ?\(?((?:/ ?)?[A-Za-zμ°](?:[A-Za-zμ°/*_ .]|\^-?[123])*)\)?", text
     )
@@ -201,9 +202,10 @@ def _bracket(text: str) -> Bracket:
     if len(signs) > 1 or len(names) != 1 or names[0] > 1 or len(sides) - names[0] > 2:
         raise Unreadable("Write a bracket like p < 0.001, or 0.01 < p < 0.05.")
     below, above = sides[: names[0]], sides[names[0] + 1 :]
-    return Bracket(
-        _bound(below[0]) if below else Decimal(0), _bound(above[0]) if above else Decimal(1)
-    )
+    low, high = _bound(below[0]) if below else 0, _bound(above[0]) if above else 1
+    if below and above and low > high:
+        raise Unreadable("Those ends are the wrong way round. Write it like 0.01 < p < 0.05.")
+    return Bracket(Decimal(low), Decimal(high))
 
 
 def _bound(text: str) -> Decimal:

@@ -120,7 +120,7 @@ class Solution(Report):
                 figure = shown(analysis[name], self.digits)
                 changed.append(f"{symbol} as {figure} and not {shown(stated[name], 15)}")
             else:
-                same.append(symbol)
+                same.append(f"{symbol} = {shown(stated[name], 15)}")
         if same:
             yield f"Also given, and borne out by the figures that are used: {listed(same)}."
         if changed:

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from tutor.data.transforms import TRANSFORMS
-from tutor.stats.graph.quantity import Quantity
+from tutor.stats.graph.quantity import Quantity, Slip
 
 LOGS = ("ln", "log10", "log2")
+_BASE = "The log of 2 must have the same base as the log of Y in the fit."
 # Each name's ending and symbol's, and how a title starts.
 _ENDS = (
     ("", "", "the"),
@@ -53,6 +54,9 @@ def changes(scale_y: str) -> Iterator[Quantity]:
             f"{log.formula.format(2)}/abs(b)",
             unit=(1, 0),
             aliases="doubling_time",
+            slips=(
+                Slip("half-life-base", f"{'log10' if scale_y == 'ln' else 'ln'}(2)/abs(b)", _BASE),
+            ),
             undefined="the line is flat",
             extra=True,
             check=lambda fit: 1 / abs(np.log2(log.backward(1.0)) * fit["slope"]),
