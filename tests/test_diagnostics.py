@@ -201,7 +201,7 @@ def test_a_mistyped_value_does_not_make_a_curve_look_straight():
         tutor.diagnose(tutor.Sample(x, y, transform_y=scale)).to_dict()["checks"]["linearity"]
         for scale in (None, "ln")
     )
-    assert "--transform-x ln --transform-y ln" in plain["next"][0]
+    assert "--without 13" in plain["next"][0] and "-x ln --transform-y ln" in plain["next"][1]
     assert logged["verdict"] != "fine" and "--without 13" in logged["next"][0]
 
 
@@ -221,3 +221,15 @@ def test_the_checks_end_by_saying_whether_the_line_will_do(source, said):
 def test_a_line_with_no_clear_slope_is_not_passed_for_use():
     rows = tutor.Sample(range(10), [5.1, 4.4, 5.9, 4.9, 5.3, 4.1, 5.6, 5.0, 4.7, 5.4])
     assert "no relation has been shown" in " ".join(str(tutor.diagnose(rows)).split())
+
+
+@pytest.mark.parametrize(("column", "factor"), [(0, 10), (0, 0.1), (1, 10), (1, 0.1)])
+def test_a_misplaced_decimal_point_is_found_on_a_curve(column, factor):
+    x = np.linspace(12, 28, 21)
+    rows = np.array([x, x**3 / 3000 * (1 + 0.04 * np.sin(7 * x))])
+    assert "stands far apart" not in str(tutor.diagnose(tutor.Sample(*rows)))
+    rows[column, 14] *= factor
+    checks = tutor.diagnose(tutor.Sample(*rows)).to_dict()["checks"]
+    assert "bends upwards" in checks["linearity"]["reading"]
+    assert checks["influence"]["finding"] == "point 15 stands far apart"
+    assert tutor.solve(tutor.Sample(*rows)).to_dict()["notes"][-1].startswith("Point 15 ")

@@ -69,7 +69,11 @@ def read_answer(typed: str, unit: str | None = None) -> Answer | Bracket:
     text = tidy(
         re.sub(r"^(\D*\d+)·(\d+\s*)$", r"\1.\2", typed.replace("×", " x ").replace("ᴇ", "e"))
     )
-    text = re.sub(r"(?i)^(✓|ok\b|it'?s\b|about\b|approx\w*\.?|[~\"'` ])+|[\"'`.!;, ]+$", "", text)
+    text = re.sub(
+        r"(?i)^(✓|ok\b|it'?s\b|i (think|got)\b|about\b|approx\w*\.?|[~\"'` ])+|[\"'`.!;, ]+$",
+        "",
+        text,
+    )
     text = " ".join(text.split())
     text = re.sub(r"(?i)(?<=\d)(?:,? ?\( ?(?:df ?=? ?\d+|\d+ ?df) ?\)|[,;] ?df ?= ?\d+)$", "", text)
     if re.search("[<>]", text):

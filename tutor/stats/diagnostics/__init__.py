@@ -186,7 +186,8 @@ class _Checks:
 
     def _influence_plot(self) -> Plot:
         analysis, signs, sample = self._analysis, self._signs, self._measures.models.sample
-        rows = signs.suspects if signs.lone is None else [signs.lone]
+        single = self._readings.stray if signs.lone is None else signs.lone
+        rows = signs.suspects if single is None else [single]
         if not rows:
             return picture(analysis, "influence")
         marked = layer("marked", sample.x[rows], sample.y[rows], label=numbered(rows))

@@ -8,6 +8,7 @@ from tutor.stats.diagnostics import shapiro
 from tutor.stats.diagnostics.advice import Advice
 from tutor.stats.diagnostics.measures import Measures
 from tutor.stats.diagnostics.signs import ALPHA, FEWEST, LARGE, NOTABLE, SKEWED, STRICT, TAILED
+from tutor.stats.diagnostics.strays import stray_point
 from tutor.stats.findings import located, numbered
 from tutor.stats.numeric_models import levels
 
@@ -29,6 +30,11 @@ _AFTER_THE_CURVE = Reading(
     "These residuals mix the scatter with the line's misfit, so this check means little, pass "
     "or fail. Deal with the curve first, and then look again.",
 )
+_SHAPES = {
+    "up": "The relation bends upwards: points lie above the line at both ends.",
+    "down": "The relation bends downwards: points lie below the line at both ends.",
+    "": "The residuals leave 0 in runs or groups, in a shape that is no single bend.",
+}
 _LARGE_BEND = (
     "A straight line, and r, describe it poorly. A mix of unlike groups can also give such a "
     "pattern."
@@ -51,6 +57,7 @@ class Readings:
         self._signs, self._values = measures.signs, measures.values
         self._sample, self._n = measures.models.sample, measures.models.n
         self._study = self._sample.study
+        self.stray = stray_point(self._sample.x, self._sample.y)
 
     def _p(self, name: str) -> float:
         return float(self._values.get(f"p_{name}", 1))
@@ -66,6 +73,8 @@ class Readings:
         signs = self._signs
         if self._n < FEWEST:
             return False
+        if self.stray is not None:
+            return True
         if signs.curve == "clear":
             return signs.rest.curve == "clear"
         # An outlier can also hide a curve.
@@ -82,20 +91,22 @@ class Readings:
             )
         if self._n < FEWEST:
             return _TOO_FEW
+        if self.stray is not None:
+            point, shape = numbered([self.stray]), _SHAPES[signs.without([self.stray]).one_bend]
+            text = f"The tests above lean on {point}, so look at the others alone. {shape}"
+            commands = (advice.without([self.stray]), *advice.transform, f"compare {advice.source}")
+            return Reading("problem", f"a curve, apart from {point}", text, commands)
         if self.curved:
             shown = signs if signs.curve == "clear" else signs.rest
-            shape = {
-                "up": "The relation bends upwards: points lie above the line at both ends.",
-                "down": "The relation bends downwards: points lie below the line at both ends.",
-                "": "The residuals leave 0 in runs or groups, in a shape that is no single bend.",
-            }[shown.one_bend]
+            shape = _SHAPES[shown.one_bend]
             shape += self._if_modest("quadratic", "lack_of_fit")
             if shown is not signs:
                 return self._hidden_curve(shape)
+            is_small = shown.one_bend and shown.bend < 0.01
             return Reading(
-                "problem",
+                "doubtful" if is_small and self._if_modest("quadratic") else "problem",
                 "the relation is curved",
-                f"{shape} {_SMALL_BEND if shown.one_bend and shown.bend < 0.01 else _LARGE_BEND}",
+                f"{shape} {_SMALL_BEND if is_small else _LARGE_BEND}",
                 advice.for_curve(shown.one_bend),
             )
         if signs.curve == "clear":
@@ -238,6 +249,15 @@ class Readings:
             )
         if self._n < FEWEST:
             return _TOO_FEW
+        if self.stray is not None:
+            return Reading(
+                "problem",
+                f"{numbered([self.stray])} stands far apart",
+                f"{located(self._sample, [self.stray])} stands far apart from the others. It may "
+                "be mistyped, or be the only point to show what happens there. Check the record "
+                "first. If you correct it, run diagnose again. If it is right, keep it.",
+                (advice.without([self.stray]), *advice.transform),
+            )
         if not signs.outliers and signs.cooks_distance <= NOTABLE and (group := signs.far_group):
             return Reading(
                 "doubtful",
@@ -261,7 +281,8 @@ class Readings:
                 "unknown",
                 _AFTER_THE_CURVE.finding,
                 f"{where} {'stands' if one else 'stand'} out, but so do good points where a line "
-                "is forced through a curve. Deal with the curve first, and then look again.",
+                "is forced through a curve. Rule out a typing error. Then deal with the "
+                "curve, and look again.",
             )
         care = "Check the record. Never drop a point only for fitting badly: report both fits."
         if signs.outliers:

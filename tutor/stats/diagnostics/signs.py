@@ -114,6 +114,12 @@ class Signs:
         is_apart = gaps.max() > 2 * np.ptp(self.u[many]) > 0 and len(few) <= min(10, len(many) / 3)
         return few.tolist() if is_apart else []
 
+    @property
+    def lever(self) -> int | None:
+        """One point that is far out in X, and sets the slope."""
+        is_far = self.far_group == [self.most_influential] and self.cooks_distance > LARGE
+        return self.most_influential if is_far and self.lone is None else self.lone
+
     @cached_property
     def suspects(self) -> list[int]:
         """The points that might be behind a failed test."""
