@@ -181,3 +181,11 @@ def test_the_line_as_it_is_written_at_school():
     assert tutor.mark_formula("prediction", "y=mx+b").credit
     assert tutor.mark_formula("intercept", "b = ybar - m*xbar").credit
     assert "xbar and ybar" in tutor.mark_formula("intercept", "a = y - bx").message
+
+
+@pytest.mark.parametrize(
+    ("line", "is_named"), [("sum(y) - a - b sum(x) = 0", True), ("sum(y) = a - b sum(x)", False)]
+)
+def test_a_constant_that_is_summed_only_once_is_pointed_out(line, is_named):
+    said = command("prove intercept", f"{line}\n").prose
+    assert "Not true" in said and ("gives n·a" in said) == is_named

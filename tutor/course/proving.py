@@ -4,7 +4,14 @@ from tutor.algebra.printing import as_ascii, as_unicode
 from tutor.algebra.tree import Relation, Symbol
 from tutor.documents.model import Document, Heading, Math, Paragraph
 from tutor.errors import InputError, Unreadable
-from tutor.marking.proofs import Equation, counter_example, equations, misdifferentiated, rearranges
+from tutor.marking.proofs import (
+    Equation,
+    counter_example,
+    equations,
+    lacks_n,
+    misdifferentiated,
+    rearranges,
+)
 from tutor.marking.worlds import read
 from tutor.stats.derivation import Milestone, arguments, derive, find_argument, relation
 from tutor.stats.wording import capitalised, listed
@@ -125,7 +132,8 @@ class Proof:
             return [Paragraph("That is an expression. Write an equation, with an = sign.")]
         reading = as_unicode.relation(line)
         if example := counter_example(line):
-            return [Paragraph(f"Not true: {reading}\n{example}", "bad")]
+            why = "\nAdding a once for each of the n rows gives n·a." * lacks_n(line)
+            return [Paragraph(f"Not true: {reading}\n{example}{why}", "bad")]
         self._subject = as_ascii(line.sides[0])
         remarks = [remark for pair in equations(line) for remark in self._credit(pair)]
         if misdifferentiated(line):

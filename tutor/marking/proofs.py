@@ -10,7 +10,7 @@ import numpy as np
 from tutor.algebra.arithmetic import TooLarge, Undefined, precisely
 from tutor.algebra.figures import shown
 from tutor.algebra.printing import as_unicode
-from tutor.algebra.tree import Expr, Relation, Symbol, names, uses
+from tutor.algebra.tree import Apply, Expr, Relation, Symbol, names, substitute, uses
 from tutor.marking.worlds import SAMPLES, World, same
 from tutor.stats.derivation import Argument, Milestone, relation
 
@@ -23,6 +23,13 @@ def counter_example(line: Relation) -> str:
     """Figures for which the line is false under the premises, or "" if it is true."""
     failures = (_failure(world, *link) for world in _TRUE_WORLDS for link in line.links())
     return next(filter(None, failures), "")
+
+
+def lacks_n(line: Relation) -> bool:
+    """Whether a false line would be true with n·a for a, as when Σa is taken to be a."""
+    times_n = {"intercept": Apply("*", (Symbol("n", "n"), Symbol("intercept", "a")))}
+    mended = Relation(tuple(substitute(side, times_n) for side in line.sides), line.signs)
+    return any(uses(side, "sum") for side in line.sides) and not counter_example(mended)
 
 
 def _failure(world: World, left: Expr, sign: str, right: Expr) -> str:

@@ -10,6 +10,7 @@ from tutor.documents.model import Block, Heading, Paragraph, Plot, Table, Tone
 from tutor.stats.analysis import Analysis
 from tutor.stats.conclusions import Conclusions
 from tutor.stats.diagnostics.advice import Advice
+from tutor.stats.diagnostics.influence import influence
 from tutor.stats.diagnostics.measures import QUARTILES, Measures
 from tutor.stats.diagnostics.readings import SHORT_TAILS, Reading, Readings, Verdict
 from tutor.stats.findings import Findings, numbered, to_try
@@ -124,7 +125,7 @@ class _Checks:
     def __init__(self, measures: Measures, advice: Advice, digits: int) -> None:
         self._measures, self._values, self._digits = measures, measures.values, digits
         self._analysis, self._signs = measures.models.analysis, measures.signs
-        self._readings = Readings(measures, advice)
+        self._readings, self._advice = Readings(measures, advice), advice
 
     def __iter__(self) -> Iterator[_Check]:
         readings, study = self._readings, self._analysis.study
@@ -158,7 +159,8 @@ class _Checks:
         ):
             yield _Check(name, title, reading, picture(self._analysis, kind), (*figures,))
         title, plot = "Outliers, influence", self._influence_plot()
-        yield _Check("influence", title, readings.influence(), plot, (*self._influence(),))
+        reading = influence(readings, self._measures, self._advice)
+        yield _Check("influence", title, reading, plot, (*self._influence(),))
 
     def _test(self, title: str, symbol: str, name: str) -> list[str]:
         if name not in self._values:

@@ -7,7 +7,7 @@ from typing import Literal
 from tutor.stats.diagnostics import shapiro
 from tutor.stats.diagnostics.advice import Advice
 from tutor.stats.diagnostics.measures import Measures
-from tutor.stats.diagnostics.signs import ALPHA, FEWEST, LARGE, NOTABLE, SKEWED, STRICT, TAILED
+from tutor.stats.diagnostics.signs import ALPHA, FEWEST, NOTABLE, SKEWED, STRICT, TAILED
 from tutor.stats.diagnostics.strays import stray_point
 from tutor.stats.findings import located, numbered
 from tutor.stats.numeric_models import levels
@@ -24,7 +24,7 @@ class Reading:
     commands: tuple[str, ...] = ()
 
 
-_AFTER_THE_CURVE = Reading(
+AFTER_THE_CURVE = Reading(
     "unknown",
     "check it once the curve is dealt with",
     "These residuals mix the scatter with the line's misfit, so this check means little, pass "
@@ -44,10 +44,10 @@ _SMALL_BEND = (
     "not random, and its intervals are only rough."
 )
 SHORT_TAILS = "short tails, which do little harm"
-_TOO_FEW = Reading("unknown", "too few points to tell", "So few points cannot show this.")
+TOO_FEW = Reading("unknown", "too few points to tell", "So few points cannot show this.")
 
 
-def _briefly(rows: list[int]) -> str:
+def briefly(rows: list[int]) -> str:
     return numbered(rows) if len(rows) == 1 else f"{len(rows)} points"
 
 
@@ -90,7 +90,7 @@ class Readings:
                 "is straight. That takes observations at values in between.",
             )
         if self._n < FEWEST:
-            return _TOO_FEW
+            return TOO_FEW
         if self.stray is not None:
             point, shape = numbered([self.stray]), _SHAPES[signs.without([self.stray]).one_bend]
             text = f"The tests above lean on {point}, so look at the others alone. {shape}"
@@ -112,7 +112,7 @@ class Readings:
         if signs.curve == "clear":
             return Reading(
                 "doubtful",
-                f"a bend that rests on {_briefly(signs.suspects)}",
+                f"a bend that rests on {briefly(signs.suspects)}",
                 f"There seems to be a bend, but no clear one without {numbered(signs.suspects)}. "
                 "So it may be a real curve, or only an odd observation.",
                 (*advice.transform, advice.without(signs.suspects)),
@@ -144,7 +144,7 @@ class Readings:
         rows = self._signs.outliers
         return Reading(
             "problem",
-            f"a curve, hidden by {_briefly(rows)}",
+            f"a curve, hidden by {briefly(rows)}",
             f"{shape} That shows only without {numbered(rows)}, so the tests above miss it. "
             f"{located(self._sample, rows)}: check the record first, since any curve that you fit "
             "would keep a mistyped value. If you correct it, run diagnose again.",
@@ -154,7 +154,7 @@ class Readings:
     def variance(self) -> Reading:
         signs = self._signs
         if self._n < FEWEST:
-            return _TOO_FEW
+            return TOO_FEW
         if signs.lone is not None:
             return Reading(
                 "unknown",
@@ -163,7 +163,7 @@ class Readings:
                 "seen at only one value of X, and there is nothing to compare it with.",
             )
         if self.curved:
-            return _AFTER_THE_CURVE
+            return AFTER_THE_CURVE
         if signs.fan != "none" and signs.fan_rests_on_outliers:
             return self._blamed("uneven")
         trend = f"{'widens' if signs.widens else 'narrows'} as {self._study.x.label} rises"
@@ -190,7 +190,7 @@ class Readings:
         rows = self._signs.suspects
         return Reading(
             "doubtful",
-            f"{fault} only because of {_briefly(rows)}",
+            f"{fault} only because of {briefly(rows)}",
             f"The residuals look {fault} only because of {numbered(rows)}: the rest pass.",
             (self._advice.without(rows),),
         )
@@ -198,9 +198,9 @@ class Readings:
     def normality(self) -> Reading:
         signs = self._signs
         if self._n < FEWEST:
-            return _TOO_FEW
+            return TOO_FEW
         if self.curved:
-            return _AFTER_THE_CURVE
+            return AFTER_THE_CURVE
         untested = f"Shapiro-Wilk takes at most {shapiro.MOST:,} values, as in R. "
         lead = untested * (self._n > shapiro.MOST)
         if signs.non_normal == "none":
@@ -234,76 +234,6 @@ class Readings:
             f"the residuals {shape}",
             f"{lead}The residuals {shape}. {harm}",
             (*self._advice.transform, self._advice.ranks),
-        )
-
-    def influence(self) -> Reading:
-        signs, advice = self._signs, self._advice
-        if signs.lone is not None:
-            return Reading(
-                "problem",
-                f"the slope rests on {numbered([signs.lone])} alone",
-                f"{located(self._sample, [signs.lone])} has a leverage of 1: all the others "
-                "share one X. The line must pass through it, so it alone sets the slope, and no "
-                "residual can show whether it is wrong. Trust neither the slope nor r until "
-                "you have observations at other values of X.",
-            )
-        if self._n < FEWEST:
-            return _TOO_FEW
-        if self.stray is not None:
-            return Reading(
-                "problem",
-                f"{numbered([self.stray])} stands far apart",
-                f"{located(self._sample, [self.stray])} stands far apart from the others. It may "
-                "be mistyped, or be the only point to show what happens there. Check the record "
-                "first. If you correct it, run diagnose again. If it is right, keep it.",
-                (advice.without([self.stray]), *advice.transform),
-            )
-        if not signs.outliers and signs.cooks_distance <= NOTABLE and (group := signs.far_group):
-            return Reading(
-                "doubtful",
-                f"the slope leans on {_briefly(group)} far out in X",
-                f"A wide gap in X sets {_briefly(group)} apart from the rest, and that largely "
-                "sets the slope and r. Points that lie together can hide one another from the "
-                "tests. Check the record, and see what the rest say alone.",
-                (advice.without(group),),
-            )
-        if not signs.suspects:
-            text = (
-                "No point is too far from the line, or moves it by more than its own uncertainty."
-            )
-            return Reading("fine", "no single point stands out", text)
-        rows, check = signs.suspects, (advice.without(signs.suspects),)
-        points = _briefly(rows)
-        where = located(self._sample, rows)
-        one = len(rows) == 1
-        if self.curved and (signs.curve == "clear" or advice.transform):
-            return Reading(
-                "unknown",
-                _AFTER_THE_CURVE.finding,
-                f"{where} {'stands' if one else 'stand'} out, but so do good points where a line "
-                "is forced through a curve. Rule out a typing error. Then deal with the "
-                "curve, and look again.",
-            )
-        care = "Check the record. Never drop a point only for fitting badly: report both fits."
-        if signs.outliers:
-            far = f"{where} {'lies' if one else 'lie'} too far from the line for normal scatter."
-            uneven = "problem" in (self.variance().verdict, self.normality().verdict)
-            if uneven and signs.cooks_distance <= LARGE:
-                text = (
-                    f"{far} But the rest scatter unevenly too, so this may be only their extreme."
-                )
-                return Reading("doubtful", f"{points} far from the line", f"{text} {care}", check)
-            moves = signs.most_influential in rows and signs.cooks_distance > NOTABLE
-            pull = " It pulls the line with it." * (moves and one)
-            finding = f"{'an outlier' if one else 'outliers'}: {points}"
-            return Reading("problem", finding, f"{far}{pull} {care}", (*check, advice.ranks))
-        strong = signs.cooks_distance > LARGE
-        return Reading(
-            "problem" if strong else "doubtful",
-            f"{points} has a {'strong' if strong else 'noticeable'} pull on the line",
-            f"{where} does not fail the outlier test, but the line depends on it. A Cook's "
-            f"distance above {NOTABLE:g} is worth a look, and one above {LARGE:g} is large. {care}",
-            (*check, *advice.transform * strong),
         )
 
     def margins(self) -> Reading:
