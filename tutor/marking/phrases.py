@@ -40,7 +40,7 @@ def _labelled(typed: str, graph: Graph, name: str) -> str:
     """Of several figures, as in "t = 7.05, p = 0.001", the one with this quantity's label."""
     if re.match(r"\s*\|\w+\| ?=", typed):
         raise Unreadable("That is only its size. Give it with its sign.")
-    pieces = re.split(r"(?<=[\d%)])(?:[,;]| and) *(?=[^\W\d][\w^²]* ?[=<>])", typed[:1000])
+    pieces = re.split(r"(?<=[\d%)])(?:[,;]| and) *(?=[^\W\d][\w^²]* ?[=<>])", typed)
     if len(pieces) == 1:
         return typed
 

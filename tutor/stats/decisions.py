@@ -126,7 +126,9 @@ def _decision(
     analysis: Analysis, p: str, claim: str, remark: str = "", rejects: bool | None = None
 ) -> str:
     lead = f"At the {percent(analysis.alpha, 8)} level"
-    if analysis[p] <= analysis.alpha if rejects is None else rejects:
+    if rejects is None:
+        rejects = analysis[p] <= analysis.alpha
+    if rejects:
         evidence = f"if the assumptions hold, there is evidence of {claim}"
         return f"{lead}, reject the null hypothesis: {evidence.rstrip('.')}. {remark}".strip()
     test = analysis.graph[p].test
