@@ -88,7 +88,7 @@ class Solution(Report):
             is_sum = quantity.name in MOMENTS or quantity.name.startswith("sum_")
             own = quantity.formula and analysis.graph.formula(quantity.name).expr
             is_other = is_sum and step.formula != own
-            meaning = "worked out from other figures" if is_other else quantity.meaning
+            meaning = "by a formula that suits the given figures" if is_other else quantity.meaning
             yield Item(number, f"{title}: {meaning}", tuple(body))
 
     def _table_before(self, step: Step, sample: Sample) -> Iterator[Block]:
@@ -122,7 +122,7 @@ class Solution(Report):
             else:
                 same.append(f"{symbol} = {shown(stated[name], 15)}")
         if same:
-            yield f"Also given, and borne out by the figures that are used: {listed(same)}."
+            yield f"Also given, and in agreement with the rest: {listed(same)}."
         if changed:
             yield (
                 f"The given figures overlap, and differ by their rounding. This solution takes "

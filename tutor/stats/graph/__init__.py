@@ -80,7 +80,7 @@ class Graph:
         ]
         offer = nearest(word, (q.name for q in self if q.formula and not q.helper))
         offer = " For every row, add --residuals." if "residuals" in parts else offer
-        offer = " For a picture, add --plot a:scatter." if parts & {"plot", "scatter"} else offer
+        offer = " For a picture, add --plot a:points." if parts & {"plot", "scatter"} else offer
         offer = f" Did you mean one of {', '.join(alike)}?" if len(alike) > 1 else offer
         raise InputError(f"There is no quantity '{word[:40]}'.{offer} `tutor formulas` lists them.")
 

@@ -160,7 +160,7 @@ CORRELATION = [
         "z_critical",
         "z_crit",
         "the critical z",
-        "the normal curve holds the confidence level within this distance of 0",
+        "how many standard errors the interval reaches on each side, by the normal curve",
         "z_quantile((1 + level)/2)",
         helper=True,
     ),

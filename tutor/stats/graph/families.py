@@ -94,7 +94,7 @@ def t_interval(
             name,
             symbol,
             f"the {{}} {what}",
-            "the estimate, {} t standard errors",
+            "the estimate, {} the critical t times its standard error",
             f"{estimate} ± t_crit*{se.symbol}",
             unit=se.unit,
             why=se.why,

@@ -85,7 +85,7 @@ INFERENCE = [
         "t_critical",
         "t_crit",
         "the critical t",
-        "the t curve holds the confidence level within this distance of 0",
+        "how many standard errors the interval reaches on each side",
         "t_quantile((1 + level)/2, df)",
         aliases="tc",
         slips=(
