@@ -102,6 +102,7 @@ ROUTES = {
         lambda v, k: v("mean_y") + k(v("slope") * k(v("at") - v("mean_x"))),
     ],
     "margin": [lambda v, k: margin(v, k, 1 + leverage(v, k))],
+    "residual": [lambda v, k: v("observed") - v("prediction")],
     "individual_lower": [lambda v, k: v("prediction") - v("margin")],
     "individual_upper": [lambda v, k: v("prediction") + v("margin")],
 }

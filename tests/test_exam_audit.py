@@ -127,3 +127,14 @@ def test_a_slip_stays_out_of_the_range_when_it_is_carried_to_three_figures(quest
             credited += accepted(part, t if part["quantity"] == "t_r" else three(t * t))
             tried += 1
     assert tried == 200 and credited <= 1
+
+
+def test_a_residual_gets_no_more_room_than_rounding_needs(tmp_path):
+    spec = '[[question]]\ndata = "lions"\nask = ["residual"]'
+    exam = write_exam(tmp_path, spec, "--versions 40 --seed 1 --format json")
+    pairs = numeric(version["questions"][0] for version in exam["versions"])
+    wide = [(given, p) for given, p in pairs if p["accept"][1] - p["key"] > 0.03 * abs(p["key"])]
+    assert len(wide) >= 3
+    for given, part in wide:
+        reached = [abs(each("residual") - part["key"]) for each in rounders(given, 3, 100)]
+        assert part["accept"][1] - part["key"] < 2 * max(reached)

@@ -550,3 +550,10 @@ def test_a_slip_is_named_in_working_with_two_figures():
 def test_three_figures_may_be_carried_into_a_longer_answer(typed, given, verdict):
     source = tutor.Summary(n=15, sxx=1000, syy=1000, sxy=993.514)
     assert tutor.mark(source, "se_r", typed, given=given).verdict == verdict
+
+
+def test_the_value_of_another_quantity_is_called_that():
+    tight = tutor.Summary(n=14, sxx=817, syy=60871, sxy=7003.4)
+    f = tutor.solve(tight, "f").values["f"]
+    mark = tutor.mark(tight, "ms_regression", f"{f:.4g}")
+    assert (mark.verdict, mark.slips) == ("wrong", ()) and "value of the F ratio" in mark.message

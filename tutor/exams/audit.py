@@ -9,8 +9,9 @@ import numpy as np
 
 from tutor.data.sources import CENTRED, Floats, Sample
 from tutor.exams.bounds import Bounds
+from tutor.marking.landings import FILLED
 from tutor.marking.reach import Detour, Reach
-from tutor.marking.replay import Routes, textbook_routes
+from tutor.marking.replay import Crowd, Routes, textbook_routes, to_figures
 from tutor.stats.analysis import Analysis
 from tutor.stats.asking import TOPICS
 from tutor.stats.floating import Unrounded
@@ -22,6 +23,7 @@ Figures = dict[str, float]
 MOST_DRIFT, WIDEST, P_ALLOWANCE = 0.02, 0.10, 4
 # Keys and tolerances lie on a grid of this many figures.
 FIGURES = 5
+_CROWD = 512
 TOO_CLOSE = "a slip lands too close to the answer to tell from rounding"
 
 
@@ -67,12 +69,26 @@ class Finding:
         """The share of the range of three figures that is accepted."""
         return min(1, self._room / (self.three + 3 * self._grid[1])) if self.three else 1
 
-    @property
-    def accept(self) -> tuple[float, float]:
+    def _drift(self, analysis: Analysis) -> float:
+        """Bounds count an error twice where it partly cancels, so a wide one yields to a replay."""
+        if min(self.three, self._room) <= FILLED * self._limit:
+            return self.three
+        routes = self.audit.reach.routes
+        if isinstance(analysis.source, Sample):
+            routes, _ = _from_rows(analysis, self.audit.target)
+        reached = Crowd(analysis, routes, _CROWD, np.full(_CROWD, 3))[self.audit.target]
+        furthest = 1.1 * float(
+            np.abs(np.append(reached, to_figures(reached, 3)) - self.value).max()
+        )
+        least = max(self.four, MOST_DRIFT * self._limit)
+        return min(self.three, max(least, furthest)) if math.isfinite(furthest) else self.three
+
+    def accept(self, analysis: Analysis) -> tuple[float, float]:
+        """`analysis` is of this version's figures."""
         centre, unit = self._grid
         if self.audit.is_count:
             return self.value, self.value
-        wanted = math.ceil(min(self.three, abs(self.value)) / unit + 0.5)
+        wanted = math.ceil(min(self._drift(analysis), abs(self.value)) / unit + 0.5)
         tolerance = unit * min(wanted, math.floor(self._room / unit - 0.5))
         low, high = (float(f"{centre + side * tolerance:.12g}") for side in (-1, 1))
         return low, high

@@ -54,10 +54,9 @@ def _part(
             slips=tuple(option.slip for option in task.options),
             conditions=tuple(o.when for o in task.options if any(o.when for o in task.options)),
         )
-    if finding:
-        return Part(
-            label=label, quantity=task.quantity, key=key, accept=finding.accept, marks=marks
-        )
+    if finding and analysis:
+        accept = finding.accept(analysis)
+        return Part(label=label, quantity=task.quantity, key=key, accept=accept, marks=marks)
     assert task.printed is not None, "a part is worked out, chosen or read"
     # It may be copied to three figures, unless it is a whole number.
     is_whole = task.quantity.startswith("df")

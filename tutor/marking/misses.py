@@ -1,5 +1,6 @@
 """What to say about a number that earns no credit."""
 
+import math
 from dataclasses import replace
 from decimal import Decimal
 
@@ -12,6 +13,10 @@ from tutor.marking.replies import BARE_PERCENT, WRONG_SIGN, slip_mark
 from tutor.marking.typed import Answer
 from tutor.marking.verdict import Mark
 from tutor.stats.graph.quantity import Quantity, Slip
+from tutor.stats.tables import ANOVA
+
+# Those that a student is likeliest to have at hand.
+_RESULTS = ("slope", "intercept", "r", "r_squared", "se_r", "se_slope", "t_slope", "f", *ANOVA)
 
 
 def impossible(quantity: Quantity, answer: Answer) -> str:
@@ -25,6 +30,8 @@ def impossible(quantity: Quantity, answer: Answer) -> str:
 def miss(reach: Reach, detours: list[Detour], answer: Answer | None = None) -> Mark:
     """A count has no `answer`, since nothing is close to one."""
     graph, name, exact = reach.analysis.graph, reach.target, reach.analysis[reach.target]
+    if answer and (other := _mistaken_for(reach, detours, answer)):
+        return Mark("wrong", f"Not yet. That is the value of {other}, and not {graph[name].title}.")
     own = [each for each in detours if each.at == name]
     general = _general_slips(reach, answer) if answer else []
     if fits := [*own, *general, *(each for each in detours if each.at != name)]:
@@ -37,6 +44,20 @@ def miss(reach: Reach, detours: list[Detour], answer: Answer | None = None) -> M
     if answer and abs(answer.value - exact) < abs(exact) / 50:
         return Mark("wrong", "Not yet, but close. Check each figure, and carry at least four.")
     return Mark("wrong", "Not yet. Check the formula, and then each figure that went in.")
+
+
+def _mistaken_for(reach: Reach, detours: list[Detour], answer: Answer) -> str:
+    """The title of another result that the answer matches, where no slip does so closely."""
+
+    def matches(value: Decimal | float | None) -> bool:
+        return value is not None and math.isclose(value, answer.value, rel_tol=0.002)
+
+    if answer.figures < 3 or any(matches(each.value) for each in detours):
+        return ""
+    analysis, exact = reach.analysis, reach.exact
+    others = (name for name in _RESULTS if matches(analysis.values.get(name)))
+    is_own = matches(exact) or matches(-exact) or matches(100 * exact)
+    return next((analysis.graph[name].title for name in others if not is_own), "")
 
 
 def distinct(detours: list[Detour], name: str) -> list[tuple[Slip, str]]:

@@ -106,7 +106,8 @@ class Marker:
             if mark.verdict == "correct" and drift > abs(self.analysis[name]) / 200 > 0:
                 return Mark(
                     "correct",
-                    f"Correct, for rounded figures. Unrounded it is {self._exactly(name)}.",
+                    f"Correct, for rounded figures. Unrounded it is {self._exactly(name)}. "
+                    "Rounding counts for a lot here, so carry all the figures that you can.",
                 )
             if answer.working and mark.verdict == "wrong":
                 read = f"Read as {as_unicode(answer.working)} = {shown(answer.value)}"

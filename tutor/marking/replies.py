@@ -12,7 +12,7 @@ BARE_PERCENT = Slip(
 MORE_DIGITS = Mark(
     "more_digits", "That is too few digits to tell. Give three or four significant figures."
 )
-EARLY = " Early rounding can do that, so carry four figures."
+EARLY = " That is allowed for early rounding, but carry four figures."
 ROUNDED_TOO_FAR = Mark(
     "more_digits", "The working is right, but its figures are rounded too far. Put in more digits."
 )

@@ -50,7 +50,9 @@ def decisions(
         claim = f"an overall {('trend', 'rise', 'fall')[way]} in {y} with {x}"
         if same == ["p_r"]:
             claim = f"a {('', 'positive ', 'negative ')[way]}correlation between {x} and {y}"
-        remark = f"{_CAUSE[analysis.study.design]} The test cannot tell whether the trend is straight."
+        remark = (
+            f"{_CAUSE[analysis.study.design]} The test cannot tell whether the trend is straight."
+        )
         lead = "These are the same test in different forms. " * (len(same) > 1)
         yield "\n".join([*results, lead + _decision(analysis, same[0], claim, remark)])
     for p, test in tests.items():

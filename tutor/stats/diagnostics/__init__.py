@@ -105,6 +105,8 @@ def _summary(checks: list[_Check], analysis: Analysis) -> Iterator[Block]:
 def _overall(checks: list[_Check], analysis: Analysis) -> str:
     readings = {check.name: check.reading for check in checks if check.name != "xy"}
     verdicts = {each.verdict for each in readings.values() if each.finding != SHORT_TAILS}
+    if "influence" in readings and readings["influence"].verdict == "problem":
+        return "Check the record of any point that is named, before you rely on the line."
     if "problem" in verdicts:
         return "Deal with the problem before you rely on the line's tests and intervals."
     if "doubtful" in verdicts:
