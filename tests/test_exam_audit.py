@@ -131,9 +131,9 @@ def test_a_slip_stays_out_of_the_range_when_it_is_carried_to_three_figures(quest
 
 def test_a_residual_gets_no_more_room_than_rounding_needs(tmp_path):
     spec = '[[question]]\ndata = "lions"\nask = ["residual"]'
-    exam = write_exam(tmp_path, spec, "--versions 40 --seed 1 --format json")
+    exam = write_exam(tmp_path, spec, "--versions 200 --seed 1 --format json")
     pairs = numeric(version["questions"][0] for version in exam["versions"])
-    wide = [(given, p) for given, p in pairs if p["accept"][1] - p["key"] > 0.03 * abs(p["key"])]
+    wide = [(given, p) for given, p in pairs if p["accept"][1] - p["key"] > 0.05 * abs(p["key"])]
     assert len(wide) >= 3
     for given, part in wide:
         reached = [abs(each("residual") - part["key"]) for each in rounders(given, 3, 100)]

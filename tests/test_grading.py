@@ -343,3 +343,10 @@ def test_years_as_x_leave_a_narrow_range_and_thousands_may_be_marked(tmp_path):
     assert "1" not in [
         row["total"] for row in graded(tmp_path / "out", tmp_path / "again", rows)[0]
     ]
+
+
+def test_a_cell_with_the_key_among_other_figures_is_never_given_zero(exam, tmp_path):
+    folder, header, versions = exam
+    slope, *others = right(versions[0])
+    (row,), _ = graded(folder, tmp_path, [header, ["s", 1, f"{slope}/1.51", *others]])
+    assert row["1a"] == "" and "among others" in row["to decide"]

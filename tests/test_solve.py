@@ -589,3 +589,17 @@ def test_a_part_may_have_words_or_a_picture_and_nothing_to_work_out():
     marks = ["Stem.", "(a)", "ŷ =", "(b) Find b.", "(c) In words.", "(d)", "(e) The end."]
     places = [said.index(each) for each in marks]
     assert places == sorted(places)
+
+
+def test_a_solution_names_an_outlier_that_turns_the_test():
+    x, y = (
+        [42, 46, 42, 71, 80, 74, 70, 80, 85, 72],
+        [130, 115, 148, 100, 156, 162, 151, 156, 162, 158],
+    )
+    assert tutor.solve(tutor.Sample(x, y)).to_dict()["notes"][-1].startswith("Point 4 ")
+
+
+def test_ranks_are_not_left_to_pass_a_hump_off_as_no_relation():
+    rows = tutor.Sample(range(15), [50 - (x - 7) ** 2 + (x * 5 % 3) for x in range(15)])
+    assert "hump or a dip" in tutor.solve(rows, "ranks").to_dict()["notes"][-1]
+    assert "--ask ranks" not in str(tutor.diagnose(rows))

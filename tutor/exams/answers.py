@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 
+from tutor.algebra.spelling import plain
 from tutor.course.option import chosen
 from tutor.course.prose import is_true
 from tutor.data.sources import Sample, Summary
@@ -97,6 +98,8 @@ def _worked(part: Part, typed: str, marker: Marker, earlier: dict[str, str]) -> 
         for meant, doubt in _as_stored(marker.analysis, name, typed) if not mark.credit else ():
             if marker.mark(name, f"{meant:f}", earlier).credit:
                 return Mark("unreadable", doubt)
+    if mark.is_attempt and not mark.credit and _holds_the_key(part, typed):
+        return Mark("unreadable", "It has the right figure in it, among others.")
     if mark.verdict == "rounded_early" and _is_adrift(part, typed, marker, earlier):
         return Mark("more_digits", "Only rounding to three figures gives that, but more were kept.")
     return replace(mark, message=after_the_exam(mark.message))
@@ -111,6 +114,13 @@ def _as_stored(analysis: Analysis, name: str, typed: str) -> Iterator[tuple[Deci
         yield Decimal(typed.replace(".", "")), "The point may mark thousands."
     if re.fullmatch(r"\([$\d.]+\)", typed):
         yield -one_number(typed).value, "A spreadsheet may have put brackets for a minus sign."
+
+
+def _holds_the_key(part: Part, typed: str) -> bool:
+    """However a cell of several figures was read, it may have been meant another way."""
+    low, high = part.accept or (0, 0)
+    figures = re.findall(r"-?(?:\d+\.?\d*|\.\d+)(?:e-?\d+)?", plain(typed).lower())
+    return len(figures) > 1 and any(low <= float(f) <= high for f in figures if len(f) > 3)
 
 
 def _is_adrift(part: Part, typed: str, marker: Marker, earlier: dict[str, str]) -> bool:

@@ -9,7 +9,6 @@ import numpy as np
 
 from tutor.data.sources import CENTRED, Floats, Sample
 from tutor.exams.bounds import Bounds
-from tutor.marking.landings import FILLED
 from tutor.marking.reach import Detour, Reach
 from tutor.marking.replay import Crowd, Routes, textbook_routes, to_figures
 from tutor.stats.analysis import Analysis
@@ -71,7 +70,7 @@ class Finding:
 
     def _drift(self, analysis: Analysis) -> float:
         """Bounds count an error twice where it partly cancels, so a wide one yields to a replay."""
-        if min(self.three, self._room) <= FILLED * self._limit:
+        if min(self.three, self._room) <= WIDEST / 2 * self._limit:
             return self.three
         routes = self.audit.reach.routes
         if isinstance(analysis.source, Sample):

@@ -77,7 +77,8 @@ def recorded(drawn: Drawn) -> Question:
     given = {name: int(value) if name == "n" else value for name, value in figures.items()}
     parts = tuple(each.part for each in drawn.parts)
     if analysis is None:
-        return Question(given=given, parts=parts)
+        # Left to their defaults, these would be written only after a trip between processes.
+        return Question(given=given, level=0.95, x=Axis("X"), y=Axis("Y"), parts=parts)
     source, study = analysis.source, analysis.study
     rows = (source.raw_x.tolist(), source.raw_y.tolist()) if isinstance(source, Sample) else None
     x, y = (Axis(v.name, v.unit, v.singular, v.transform) for v in (study.x, study.y))

@@ -186,7 +186,8 @@ def key(spec: Spec, version: int, questions: Sequence[Drawn]) -> Document:
         Table(("Part", "Answer", "Accept", "Marks"), (*scheme, total)),
         Paragraph(
             "Give a part its marks for an answer in the range, or for one that follows from the "
-            "student's own earlier answer. For a p-value, accept a true bracket from a t table, "
+            "student's own earlier answer, unless it is impossible, as r over 1 is. "
+            "For a p-value, accept a true bracket from a t table, "
             "if it is as narrow as the table allows at the end that decides the test. "
             "The slips listed below earn none, unless they come from an earlier part. "
             "When the tutor grades, it also credits a worked answer "

@@ -57,7 +57,9 @@ def _mistaken_for(reach: Reach, detours: list[Detour], answer: Answer) -> str:
     analysis, exact = reach.analysis, reach.exact
     others = (name for name in _RESULTS if matches(analysis.values.get(name)))
     is_own = matches(exact) or matches(-exact) or matches(100 * exact)
-    return next((analysis.graph[name].title for name in others if not is_own), "")
+    # One t serves to test both ρ and β.
+    titles = (analysis.graph[name].title.partition(" for β")[0] for name in others if not is_own)
+    return next(titles, "")
 
 
 def distinct(detours: list[Detour], name: str) -> list[tuple[Slip, str]]:

@@ -20,10 +20,11 @@ def read_for(analysis: Analysis, name: str, typed: str) -> Answer | Bracket:
     graph, is_p = analysis.graph, name.startswith("p_")
     has_unit = graph[name].unit != (0, 0) or graph[name].undoes
     text = _labelled(typed, graph, name)
-    text = _as_p_value(text) if is_p else _one_end(text, name)
+    text = _as_p_value(text) if is_p else _one_end(_without_dash(text, analysis, name), name)
     text = re.sub(r" \(1, ?\d+\)$", "", text) if name == "f" else text
     # A critical value is often quoted with both signs.
-    text = re.sub(r"±|\+/?-", "", text) if name.endswith(("_critical", "_sided")) else text
+    is_critical = name.endswith(("_critical", "_sided"))
+    text = re.sub(r"±|\+/?-", "", text) if is_critical else text
     try:
         answer = read_answer(text, unit_of(graph[name], analysis.study) if has_unit else None)
     except Unreadable as error:
@@ -31,6 +32,8 @@ def read_for(analysis: Analysis, name: str, typed: str) -> Answer | Bracket:
         if any(map(graph.vocabulary.find, re.findall(r"\w{3,}|\bn\b(?!/a)", typed))):
             raise Unreadable(f"{error}\nPut the numbers in.") from None
         raise
+    if isinstance(answer, Answer) and answer.value < 0 and is_critical:
+        raise Unreadable("A table gives a critical value without its sign. Give it so.")
     if isinstance(answer, Bracket) and not is_p:
         raise Unreadable("Only a p-value can be given with < or >. Give a number.")
     return answer
@@ -76,6 +79,17 @@ def _as_p_value(typed: str) -> str:
         if re.search(rf"\b({words})\b", text):
             return re.sub(rf"(\bis )?\b({words})\b", sign, text)
     return typed
+
+
+def _without_dash(typed: str, analysis: Analysis, name: str) -> str:
+    """For a limit, 7.56 - 13.73 is an interval if that comes nearer than the subtraction does."""
+    pair = re.fullmatch(rf"[(\[]? ?({_FIGURE}) ?- ?({_FIGURE}) ?[)\]]?", tidy(typed))
+    if not (pair and re.search("_(lower|upper)", name)):
+        return typed
+    low, high = (float(each.replace(",", ".")) for each in pair.groups())
+    end, exact = high if "_upper" in name else low, float(analysis[name])
+    is_interval = low < high and abs(end - exact) < abs(low - high - exact)
+    return f"{pair[1]} to {pair[2]}" if is_interval else typed
 
 
 def _one_end(typed: str, name: str) -> str:

@@ -65,12 +65,13 @@ def read_answer(typed: str, unit: str | None = None) -> Answer | Bracket:
     # Most answers are plain decimals, and a class's worth of them need not wait for the parser.
     if re.fullmatch(r"-?[0-9]{1,15}(\.[0-9]{1,15})?(e[-+]?[0-9]{1,2})?", typed):
         return _as_written(Decimal(typed), typed)
+    typed = re.sub(r"^(\W?)[€£]|[€£]$", r"\1", typed.strip())
     # British journals raise the decimal point.
     text = tidy(
         re.sub(r"^(\D*\d+)·(\d+\s*)$", r"\1.\2", typed.replace("×", " x ").replace("ᴇ", "e"))
     )
     text = re.sub(
-        r"(?i)^(✓|ok\b|it'?s\b|i (think|got)\b|about\b|approx\w*\.?|[~\"'` ])+|[\"'`.!;, ]+$",
+        r"(?i)^(✓|o[hk]\b,?|it'?s\b|i (think|got)\b|about\b|approx\w*\.?|[~\"'` ])+|[\"'`.!;, ]+$",
         "",
         text,
     )

@@ -8,6 +8,7 @@ from tutor.data.sources import Sample
 from tutor.documents.model import Block, Document, Heading, Paragraph, Plot, Table
 from tutor.stats.analysis import Analysis
 from tutor.stats.conclusions import Conclusions
+from tutor.stats.decisions import RANK_NAMES
 from tutor.stats.parts import (
     Section,
     identity,
@@ -120,11 +121,12 @@ class Handout(Solution):
 
     def _alarm(self, names: Iterable[str]) -> str:
         source = self.analysis.source
-        if not isinstance(source, Sample) or not {"slope", "r"} & {*names}:
+        estimates = {"slope", "r", *RANK_NAMES} & {*names}
+        if not isinstance(source, Sample) or not estimates:
             return ""
         from tutor.stats.diagnostics.alarms import alarm
 
-        return alarm(source)
+        return alarm(source, ranks_only=estimates <= {*RANK_NAMES})
 
     def _assumptions(self, names: list[str]) -> str:
         if not _RESTS_ON_THE_MODEL & {*names}:

@@ -256,5 +256,8 @@ class Readings:
         finding = (
             f"{failed[0]} does not look normal" if len(failed) == 1 else "neither looks normal"
         )
+        if self.curved and self._signs.turns:
+            text = f"{lead} Here {finding}. But no correlation, even of ranks, suits such a curve."
+            return Reading("doubtful", finding, text)
         text = f"{lead} Here {finding}. To measure the correlation, ranks are safer."
         return Reading("doubtful", finding, text, (self._advice.ranks,))

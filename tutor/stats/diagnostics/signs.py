@@ -182,6 +182,14 @@ class Signs:
         return float(polynomial(self.u, self.v, 2).effects[2] ** 2 / len(self.v) / self.v.var())
 
     @property
+    def turns(self) -> bool:
+        """Whether it is a hump or a dip: X² then explains more than the line does."""
+        if self.curve != "clear":
+            return False
+        _, slope, bend = polynomial(self.u, self.v, 2).effects
+        return bool(abs(bend) > abs(slope))
+
+    @property
     def plainly_bent(self) -> bool:
         fit = polynomial(self.u, self.v, 2)
         return self._beats_line(fit, STRICT / 10)

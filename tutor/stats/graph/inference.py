@@ -85,7 +85,7 @@ INFERENCE = [
         "t_critical",
         "t_crit",
         "the critical t",
-        "how many standard errors the interval reaches on each side",
+        "how many standard errors either way chance can explain, at the confidence level",
         "t_quantile((1 + level)/2, df)",
         aliases="tc",
         slips=(
