@@ -65,8 +65,9 @@ class Finding:
 
     @property
     def coverage(self) -> float:
-        """The share of the range of three figures that is accepted."""
-        return min(1, self._room / (self.three + 3 * self._grid[1])) if self.three else 1
+        """How much is accepted of the range that nearly all who carry three figures land in."""
+        usual = max(self.four, 2 / 3 * self.three)
+        return min(1, self._room / (usual + 3 * self._grid[1])) if usual else 1
 
     def _drift(self, analysis: Analysis) -> float:
         """Bounds count an error twice where it partly cancels, so a wide one yields to a replay."""
