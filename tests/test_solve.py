@@ -458,7 +458,7 @@ def test_a_slope_on_a_log_scale_is_put_as_a_multiple(scales, said):
         ("--summary n=10,r=0.42 --ask p_r,r_critical", "0.42 does not lie beyond the critical"),
         (
             "--summary n=10,b=-2,se_b=1 --ask p_slope,t_critical --alternative less",
-            "t = −2 lies beyond the critical value, −1.8595",
+            "t = −2 lies below the critical value, −1.8595",
         ),
         ("--summary n=50,xbar=170,ybar=68,sx=8,sy=11,r=0.6 --ask line", "an extrapolation"),
         ("--summary n=12 --ask r_critical", "= 0.57598"),

@@ -171,7 +171,9 @@ class Course(Quiz):
 
     def _test(self, title: str, skills: list[str]) -> Script:
         """Whole problems, until the skills are mastered or a second answer is missed."""
-        yield Paragraph(f"Test: {title}. One try each, and a hint counts as a miss. Two misses end it.")
+        yield Paragraph(
+            f"Test: {title}. One try each, and a hint counts as a miss. Two misses end it."
+        )
         start = len(self.done)
         while left := [s for s in self.learner.unmastered(skills) if self.library.problems_for(s)]:
             self._look_ahead(skills)

@@ -1,12 +1,11 @@
 """The verdicts on each answer of a pile of scripts."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 
-from tutor.algebra.spelling import plain
 from tutor.course.option import chosen
 from tutor.course.prose import is_true
 from tutor.data.sources import Sample, Summary
@@ -14,16 +13,16 @@ from tutor.data.study import Study, Variable
 from tutor.errors import InputError, Unreadable
 from tutor.exams.markers import markers_for
 from tutor.exams.record import LETTERS, Part, Question, Version
+from tutor.exams.referrals import referral
 from tutor.exams.slips import after_the_exam
 from tutor.marking.fits import cut_short
 from tutor.marking.numbers import Marker
 from tutor.marking.replies import BARE_PERCENT, EARLY, MORE_DIGITS
-from tutor.marking.typed import Answer, read_answer
+from tutor.marking.typed import one_number
 from tutor.marking.verdict import Mark
 from tutor.stats.analysis import Analysis
 from tutor.stats.graph import needed
 from tutor.stats.values import Values
-from tutor.stats.wording import unit_of
 
 BLANK = Mark("wrong", "No answer was given.")
 
@@ -93,52 +92,10 @@ def _ungrouped(part: Part, typed: str) -> str:
 
 
 def _worked(part: Part, typed: str, marker: Marker, earlier: dict[str, str]) -> Mark:
-    mark, name = marker.mark(part.quantity, typed, earlier), part.quantity
-    with suppress(Unreadable):
-        for meant, doubt in _as_stored(marker.analysis, name, typed) if not mark.credit else ():
-            if marker.mark(name, f"{meant:f}", earlier).credit:
-                return Mark("unreadable", doubt)
-    if mark.is_attempt and not mark.credit and _holds_the_key(part, typed):
-        return Mark("unreadable", "It has the right figure in it, among others.")
-    if mark.verdict == "rounded_early" and _is_adrift(part, typed, marker, earlier):
-        return Mark("more_digits", "Only rounding to three figures gives that, but more were kept.")
+    mark = marker.mark(part.quantity, typed, earlier)
+    if doubt := referral(part, typed, mark, marker, earlier):
+        return Mark("unreadable", doubt)
     return replace(mark, message=after_the_exam(mark.message))
-
-
-def _as_stored(analysis: Analysis, name: str, typed: str) -> Iterator[tuple[Decimal, str]]:
-    """What a cell may have been before a spreadsheet had its way with it."""
-    if "%" in unit_of(analysis.graph[name], analysis.study):
-        doubt = "A spreadsheet may have stored a percentage as this fraction."
-        yield one_number(typed).value.scaleb(2), doubt
-    if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", typed) and abs(analysis[name]) >= 1000:
-        yield Decimal(typed.replace(".", "")), "The point may mark thousands."
-    if re.fullmatch(r"\([$\d.]+\)", typed):
-        yield -one_number(typed).value, "A spreadsheet may have put brackets for a minus sign."
-
-
-def _holds_the_key(part: Part, typed: str) -> bool:
-    """However a cell of several figures was read, it may have been meant another way."""
-    low, high = part.accept or (0, 0)
-    figures = re.findall(r"-?(?:\d+\.?\d*|\.\d+)(?:e-?\d+)?", plain(typed).lower())
-    return len(figures) > 1 and any(low <= float(f) <= high for f in figures if len(f) > 3)
-
-
-def _is_adrift(part: Part, typed: str, marker: Marker, earlier: dict[str, str]) -> bool:
-    """From one who keeps four figures: outside the key's range, and 1% from their own working."""
-    answer, (low, high) = marker.read(part.quantity, typed), part.accept or (0, 0)
-    if not isinstance(answer, Answer) or answer.working or low <= answer.value <= high:
-        return False
-    reach, own = marker.reach(part.quantity), marker.carried_forward(earlier)
-    if max(each.figures - each.padding for each in (answer, *own.values())) < 4:
-        return False
-    aims = [reach.exact, *(each.value for each in reach.following(own))]
-    return all(abs(float(answer.value) - a) > abs(a) / 100 + float(answer.slack) for a in aims)
-
-
-def one_number(typed: str) -> Answer:
-    if isinstance(answer := read_answer(typed), Answer):
-        return answer
-    raise Unreadable("A single number is needed.")
 
 
 def _follows(marker: Marker | None, earlier: dict[str, str], condition: str) -> bool:

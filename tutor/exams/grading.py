@@ -9,10 +9,11 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from tutor.errors import Unreadable
-from tutor.exams.answers import mark_pile, one_number
+from tutor.exams.answers import mark_pile
 from tutor.exams.record import Part, Record, Version, tidy_marks
 from tutor.exams.responses import Response
 from tutor.exams.workers import cores, spread
+from tutor.marking.typed import one_number
 from tutor.marking.verdict import Mark
 
 _MANY = 60

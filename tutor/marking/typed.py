@@ -98,6 +98,12 @@ def read_answer(typed: str, unit: str | None = None) -> Answer | Bracket:
     return answer.scaled(Decimal("0.01")) if percent else answer
 
 
+def one_number(typed: str) -> Answer:
+    if isinstance(answer := read_answer(typed), Answer):
+        return answer
+    raise Unreadable("A single number is needed.")
+
+
 def _value(expr: Expr) -> Decimal:
     value: Decimal = evaluate(expr, _CONSTANTS.__getitem__)
     if value and abs(value.adjusted()) > MAX_EXPONENT:

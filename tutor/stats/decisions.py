@@ -93,8 +93,9 @@ def _compared(analysis: Analysis, name: str, side: str, limit: Decimal, digits: 
     is_below = side == "less" if side else value < 0
     limit = limit.copy_negate() if is_below else limit
     lies = "lies" if (value <= limit if is_below else value >= limit) else "does not lie"
+    where = {"": "beyond", "greater": "above", "less": "below"}[side]
     statistic = f"{name[0].replace('f', 'F')} = {shown(value, digits)}"
-    return f"By the table: {statistic} {lies} beyond the critical value, {shown(limit, digits)}."
+    return f"By the table: {statistic} {lies} {where} the critical value, {shown(limit, digits)}."
 
 
 def _of_ranks(analysis: Analysis, p: str, test: Test, digits: int) -> str:

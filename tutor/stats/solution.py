@@ -88,8 +88,7 @@ class Solution(Report):
             is_sum = quantity.name in MOMENTS or quantity.name.startswith("sum_")
             own = quantity.formula and analysis.graph.formula(quantity.name).expr
             is_other = is_sum and step.formula != own
-            meaning = "by a formula that suits the given figures" if is_other else quantity.meaning
-            yield Item(number, f"{title}: {meaning}", tuple(body))
+            yield Item(number, title if is_other else f"{title}: {quantity.meaning}", tuple(body))
 
     def _table_before(self, step: Step, sample: Sample) -> Iterator[Block]:
         """Each table stands before the first step that adds up one of its columns."""

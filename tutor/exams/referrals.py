@@ -1,0 +1,58 @@
+"""The answers that a person should decide, since on paper nobody can be asked again."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from decimal import Decimal
+
+from tutor.algebra.spelling import plain
+from tutor.errors import Unreadable
+from tutor.exams.record import Part
+from tutor.marking.numbers import Marker
+from tutor.marking.typed import Answer, one_number
+from tutor.marking.verdict import Mark
+from tutor.stats.analysis import Analysis
+from tutor.stats.wording import unit_of
+
+
+def referral(part: Part, typed: str, mark: Mark, marker: Marker, earlier: dict[str, str]) -> str:
+    """Why this mark should not stand unseen, if it should not."""
+    if mark.credit:
+        is_adrift = mark.verdict == "rounded_early" and _is_adrift(part, typed, marker, earlier)
+        return "Only rounding to three figures gives that, but more were kept." * is_adrift
+    with suppress(Unreadable):
+        for meant, doubt in _as_stored(marker.analysis, part.quantity, typed):
+            if marker.mark(part.quantity, f"{meant:f}", earlier).credit:
+                return doubt
+    is_hidden = mark.is_attempt and _holds_the_key(part, typed)
+    return "It has the right figure in it, among others." * is_hidden
+
+
+def _as_stored(analysis: Analysis, name: str, typed: str) -> Iterator[tuple[Decimal, str]]:
+    """What a cell may have been before a spreadsheet had its way with it."""
+    if "%" in unit_of(analysis.graph[name], analysis.study):
+        doubt = "A spreadsheet may have stored a percentage as this fraction."
+        yield one_number(typed).value.scaleb(2), doubt
+    if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", typed) and abs(analysis[name]) >= 1000:
+        yield Decimal(typed.replace(".", "")), "The point may mark thousands."
+    if re.fullmatch(r"\([$\d.]+\)", typed):
+        yield -one_number(typed).value, "A spreadsheet may have put brackets for a minus sign."
+
+
+def _holds_the_key(part: Part, typed: str) -> bool:
+    """However a cell of several figures was read, it may have been meant another way."""
+    low, high = part.accept or (0, 0)
+    figures = re.findall(r"-?(?:\d+\.?\d*|\.\d+)(?:e-?\d+)?", plain(typed).lower())
+    return len(figures) > 1 and any(low <= float(f) <= high for f in figures if len(f) > 3)
+
+
+def _is_adrift(part: Part, typed: str, marker: Marker, earlier: dict[str, str]) -> bool:
+    """From one who keeps four figures: outside the key's range, and 1% from their own working."""
+    answer, (low, high) = marker.read(part.quantity, typed), part.accept or (0, 0)
+    if not isinstance(answer, Answer) or answer.working or low <= answer.value <= high:
+        return False
+    reach, own = marker.reach(part.quantity), marker.carried_forward(earlier)
+    if max(each.figures - each.padding for each in (answer, *own.values())) < 4:
+        return False
+    aims = [reach.exact, *(each.value for each in reach.following(own))]
+    return all(abs(float(answer.value) - a) > abs(a) / 100 + float(answer.slack) for a in aims)
