@@ -457,3 +457,8 @@ def test_a_column_may_be_chosen_by_a_word_of_its_own(tmp_path):
     assert tutor.load(path, x="width", y="mass").x.tolist() == [1, 2, 4]
     with pytest.raises(tutor.InputError, match="no column called shell"):
         tutor.load(path, x="shell", y="mass")
+
+
+def test_a_comma_in_a_price_in_dollars_marks_thousands(tmp_path):
+    (path := tmp_path / "cars.csv").write_text('age,price\n1,"$18,700"\n5,"$8,320"\n7,"$6,100"\n')
+    assert tutor.load(path).y.tolist() == [18700, 8320, 6100]

@@ -563,3 +563,10 @@ def test_the_value_of_another_quantity_is_called_that():
     f = tutor.solve(tight, "f").values["f"]
     mark = tutor.mark(tight, "ms_regression", f"{f:.4g}")
     assert (mark.verdict, mark.slips) == ("wrong", ()) and "value of the F ratio" in mark.message
+
+
+@pytest.mark.parametrize(("written", "typed"), [("2531000", "291.1"), ("2530000", "291.2")])
+def test_zeros_that_hold_places_may_stand_for_further_digits(written, typed):
+    source = tutor.Summary(n=8, sxx=29.88, syy=1.07e8, sxy=-51650)
+    mark = tutor.mark(source, "se_slope", typed, given={"ms_residual": written})
+    assert mark.verdict == "follow_through"

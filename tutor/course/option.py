@@ -28,7 +28,7 @@ def chosen(typed: str, texts: Sequence[str]) -> int | None:
 
     said, keys = key(typed), [*map(key, texts)]
     for place, (letter, words) in enumerate(zip(ascii_lowercase, keys, strict=False)):
-        if re.fullmatch(rf"{letter}([).:, ]+{re.escape(words)})?", said):
+        if re.fullmatch(rf"(option )?{letter}([-).:, ]+{re.escape(words)})?", said):
             return place
     if said in keys:
         return keys.index(said)

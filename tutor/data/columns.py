@@ -103,6 +103,8 @@ class _Reader:
         index = next((i for i, found in marked if found and found.ambiguous), None)
         if index is None:
             return usual
+        if table.separator != ";" and self.cells[index].lstrip("-").startswith(("$", "£")):
+            return "."
         others = ([row[k] for row in table.rows[:1000]] for k in table.numeric)
         marks = {_decimal_mark(cells, not table.separator)[0] for cells in others} - {""}
         # Beside 950, the point of 1.234 may well be a thousands mark.

@@ -77,11 +77,11 @@ class Finding:
         if isinstance(analysis.source, Sample):
             routes, _ = _from_rows(analysis, self.audit.target)
         reached = Crowd(analysis, routes, _CROWD, np.full(_CROWD, 3))[self.audit.target]
-        furthest = 1.1 * float(
-            np.abs(np.append(reached, to_figures(reached, 3)) - self.value).max()
-        )
+        with np.errstate(all="ignore"):
+            typed = np.append(reached, to_figures(reached, 3))
+        furthest = 1.1 * float(np.nanmax(np.abs(typed - self.value), initial=0))
         least = max(self.four, MOST_DRIFT * self._limit)
-        return min(self.three, max(least, furthest)) if math.isfinite(furthest) else self.three
+        return min(self.three, max(least, furthest))
 
     def accept(self, analysis: Analysis) -> tuple[float, float]:
         """`analysis` is of this version's figures."""

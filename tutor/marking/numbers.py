@@ -147,7 +147,9 @@ class Marker:
             with suppress(Unreadable):
                 answer = self.read(each, typed)
                 if isinstance(answer, Answer) and abs(answer.value) not in (0, 1):
-                    earlier[each] = answer
+                    # The zeros of 2531000 stand for digits that a calculator may have held.
+                    figures = max(3, answer.figures - answer.padding)
+                    earlier[each] = Answer(answer.value, figures) if answer.padding else answer
         return earlier
 
     def _number(
