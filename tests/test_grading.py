@@ -331,6 +331,9 @@ def test_years_as_x_leave_a_narrow_range_and_thousands_may_be_marked(tmp_path):
     record = write_exam(tmp_path, spec, "--versions 12 --seed 1 --format md")
     found = [parts(version)[0] for version in record["versions"]]
     assert all(part["accept"][1] < 1.0401 * part["key"] for part in found)
+    for version, part in zip(record["versions"], found, strict=True):
+        rise = abs(part["key"] - version["questions"][0]["given"]["mean_y"])
+        assert part["accept"][1] - part["key"] < rise / 3.9
     rows = [["student", "version", "1"], ["s", 1, f"{found[0]['key']:,.0f}"]]
     rows += [
         [f"mean {v['version']}", v["version"], v["questions"][0]["given"]["mean_y"]]

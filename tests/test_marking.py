@@ -570,3 +570,10 @@ def test_zeros_that_hold_places_may_stand_for_further_digits(written, typed):
     source = tutor.Summary(n=8, sxx=29.88, syy=1.07e8, sxy=-51650)
     mark = tutor.mark(source, "se_slope", typed, given={"ms_residual": written})
     assert mark.verdict == "follow_through"
+
+
+@pytest.mark.parametrize(("height", "typed"), [("113", "0"), ("113.0", "0.000"), ("113.4", "-0.4")])
+def test_an_exact_subtraction_follows_through_however_short(height, typed):
+    source = tutor.Summary(mean_x=20, mean_y=113, sxx=2060, sxy=-871.3)
+    mark = tutor.mark(source, "residual", typed, 36, {"prediction": height}, observed=113)
+    assert mark.verdict == "follow_through"

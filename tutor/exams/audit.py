@@ -53,15 +53,18 @@ class Finding:
         return abs(self.value) * (P_ALLOWANCE if self.audit.target.startswith("p_") else 1)
 
     @property
+    def _widest(self) -> float:
+        """Where a trend is small beside Y, three figures could excuse most of the line's rise."""
+        copied = abs(float(f"{self.value:.3g}") - self.value) + 2 * self._grid[1]
+        share = max(WIDEST * self.rise, min(self.rise / 4, self._limit / 100))
+        return min(WIDEST * self._limit, max(share, 2 * self.four, copied))
+
+    @property
     def _room(self) -> float:
         """A slip stays outside even with its own rounding, or else the gap is shared."""
         # Few who carry three figures drift more than half of the furthest that they could.
         clear = self.gap - max(self.four, self.three / 2)
-        # With years as X, three figures could excuse most of the rise that is being asked about.
-        widest = min(
-            WIDEST * self._limit, max(WIDEST * self.rise, self._limit / 100, 2 * self.four)
-        )
-        return min(max(clear, (self.gap + self.four) / 2), widest)
+        return min(max(clear, (self.gap + self.four) / 2), self._widest)
 
     @property
     def coverage(self) -> float:

@@ -47,7 +47,7 @@ def _holds_the_key(part: Part, typed: str) -> bool:
 
 
 def _is_adrift(part: Part, typed: str, marker: Marker, earlier: dict[str, str]) -> bool:
-    """From one who keeps four figures: outside the key's range, and 1% from their own working."""
+    """From one who keeps four figures: outside the key's range, and off their own working."""
     answer, (low, high) = marker.read(part.quantity, typed), part.accept or (0, 0)
     if not isinstance(answer, Answer) or answer.working or low <= answer.value <= high:
         return False
@@ -55,4 +55,5 @@ def _is_adrift(part: Part, typed: str, marker: Marker, earlier: dict[str, str]) 
     if max(each.figures - each.padding for each in (answer, *own.values())) < 4:
         return False
     aims = [reach.exact, *(each.value for each in reach.following(own))]
-    return all(abs(float(answer.value) - a) > abs(a) / 100 + float(answer.slack) for a in aims)
+    gaps = ((abs(float(answer.value) - aim) - float(answer.slack), aim) for aim in aims)
+    return all(gap > min(abs(aim) / 100, (high - low) / 2) for gap, aim in gaps)

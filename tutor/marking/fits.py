@@ -34,8 +34,15 @@ def fitting(reach: Reach, detours: list[Detour], answer: Answer) -> Iterator[Fit
     return (fit for fit in fits if value and fit[1][3].covers(low, high))
 
 
+def is_exactly(reach: Reach, detour: Detour, answer: Answer) -> bool:
+    """As a subtraction can be, however short its result, even 0."""
+    return abs(detour.value - float(answer.value)) <= 1e-10 * abs(reach.exact)
+
+
 def followed_through(reach: Reach, detours: list[Detour], answer: Answer) -> Detour | None:
     """The earlier answers that lead to this one. Only a near miss gets the slower replay."""
+    for detour in (each for each in detours if is_exactly(reach, each, answer)):
+        return detour
     for detour, _ in fitting(reach, detours, answer):
         return detour
     value, (least, most) = float(answer.value), reach.honest[3].span

@@ -18,6 +18,7 @@ from tutor.marking.fits import (
     fitting,
     followed_through,
     interval,
+    is_exactly,
     is_rarely_reached,
     within_magnified_rounding,
     worth_naming,
@@ -196,7 +197,7 @@ class Marker:
         if not impossible(self.analysis.graph[name], answer) and (
             detour := followed_through(reach, followed, answer)
         ):
-            vague = answer.figures < 2 and detour.value != float(answer.value)
+            vague = answer.figures < 2 and not is_exactly(reach, detour, answer)
             return MORE_DIGITS if vague else self._carried(name, detour, earlier)
         path = {*needed(self.analysis.plan, [name], visible)} - {*visible}
         slips = worth_naming([*fitting(reach, reach.slips, answer)], name, answer, path)
