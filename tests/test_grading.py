@@ -353,3 +353,10 @@ def test_a_cell_with_the_key_among_other_figures_is_never_given_zero(exam, tmp_p
     slope, *others = right(versions[0])
     (row,), _ = graded(folder, tmp_path, [header, ["s", 1, f"{slope}/1.51", *others]])
     assert row["1a"] == "" and "among others" in row["to decide"]
+
+
+def test_a_figure_in_brackets_may_be_negative(exam, tmp_path):
+    folder, header, versions = exam
+    slope, *others = right(versions[0])
+    (row,), _ = graded(folder, tmp_path, [header, ["s", 1, f"({slope})", *others]])
+    assert row["1a"] == "" and "minus sign" in row["to decide"]

@@ -577,3 +577,8 @@ def test_an_exact_subtraction_follows_through_however_short(height, typed):
     source = tutor.Summary(mean_x=20, mean_y=113, sxx=2060, sxy=-871.3)
     mark = tutor.mark(source, "residual", typed, 36, {"prediction": height}, observed=113)
     assert mark.verdict == "follow_through"
+
+
+@pytest.mark.parametrize(("n", "typed", "credit"), [(41, "2.021", True), (31, "2.042", False)])
+def test_the_next_row_of_a_table_is_a_slip_only_if_it_has_the_right_one(n, typed, credit):
+    assert tutor.mark(tutor.Summary(n=n), "t_critical", typed).credit == credit

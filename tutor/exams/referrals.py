@@ -8,18 +8,24 @@ from decimal import Decimal
 from tutor.algebra.spelling import plain
 from tutor.errors import Unreadable
 from tutor.exams.record import Part
+from tutor.marking.fits import is_between_rows
 from tutor.marking.numbers import Marker
 from tutor.marking.typed import Answer, one_number
 from tutor.marking.verdict import Mark
 from tutor.stats.analysis import Analysis
 from tutor.stats.wording import unit_of
 
+_BRACKETED = r"[$£€]? ?\([$£€]?[\d.]+\)"
+_BRACKETS = "A spreadsheet may have put brackets for a minus sign."
+
 
 def referral(part: Part, typed: str, mark: Mark, marker: Marker, earlier: dict[str, str]) -> str:
     """Why this mark should not stand unseen, if it should not."""
+    if mark.credit and re.fullmatch(_BRACKETED, typed):
+        return _BRACKETS
     if mark.credit:
         is_adrift = mark.verdict == "rounded_early" and _is_adrift(part, typed, marker, earlier)
-        return "Only rounding to three figures gives that, but more were kept." * is_adrift
+        return "Only rough figures give that, and four were written." * is_adrift
     with suppress(Unreadable):
         for meant, doubt in _as_stored(marker.analysis, part.quantity, typed):
             if marker.mark(part.quantity, f"{meant:f}", earlier).credit:
@@ -35,8 +41,8 @@ def _as_stored(analysis: Analysis, name: str, typed: str) -> Iterator[tuple[Deci
         yield one_number(typed).value.scaleb(2), doubt
     if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", typed) and abs(analysis[name]) >= 1000:
         yield Decimal(typed.replace(".", "")), "The point may mark thousands."
-    if re.fullmatch(r"\([$\d.]+\)", typed):
-        yield -one_number(typed).value, "A spreadsheet may have put brackets for a minus sign."
+    if re.fullmatch(_BRACKETED, typed):
+        yield -one_number(typed).value, _BRACKETS
 
 
 def _holds_the_key(part: Part, typed: str) -> bool:
@@ -50,6 +56,8 @@ def _is_adrift(part: Part, typed: str, marker: Marker, earlier: dict[str, str]) 
     """From one who keeps four figures: outside the key's range, and off their own working."""
     answer, (low, high) = marker.read(part.quantity, typed), part.accept or (0, 0)
     if not isinstance(answer, Answer) or answer.working or low <= answer.value <= high:
+        return False
+    if is_between_rows(marker.reach(part.quantity)):
         return False
     reach, own = marker.reach(part.quantity), marker.carried_forward(earlier)
     if max(each.figures - each.padding for each in (answer, *own.values())) < 4:

@@ -6,6 +6,7 @@ from decimal import ROUND_DOWN, Context, Decimal
 from tutor.algebra.figures import significant
 from tutor.marking.landings import FILLED, Landings
 from tutor.marking.reach import Detour, Reach
+from tutor.marking.replay import TABLE_DF
 from tutor.marking.typed import Answer
 from tutor.marking.verdict import Verdict
 
@@ -69,6 +70,11 @@ def worth_naming(fits: list[Fit], name: str, answer: Answer, path: Collection[st
     return own + close or [detour for detour, _ in upstream if detour.is_direct(name)]
 
 
+def is_between_rows(reach: Reach) -> bool:
+    """Whether it is a critical t that a table has no row for, so that the next row must do."""
+    return reach.target == "t_critical" and int(reach.analysis["df"]) not in TABLE_DF
+
+
 def between_slip_and_rounding(reach: Reach, answer: Answer, by_four: bool) -> Verdict:
     """What explains an answer of four or more figures that lies within the honest range."""
     low, high = interval(answer)
@@ -79,6 +85,8 @@ def between_slip_and_rounding(reach: Reach, answer: Answer, by_four: bool) -> Ve
     shift = (most - least) / 30 * any(name.endswith("_critical") for name in reach.routes)
     spot_on = [each for each in usual if low - shift <= each.value <= high + shift]
     own = any(each.at == reach.target for each in spot_on)
+    if not by_four and not own and is_between_rows(reach) and reach.honest[3].hits(low, high):
+        return "rounded_early"
     if by_four:
         if not spot_on or (not own and reach.honest[4].hits(low, high)):
             return "correct"
