@@ -360,3 +360,15 @@ def test_a_figure_in_brackets_may_be_negative(exam, tmp_path):
     slope, *others = right(versions[0])
     (row,), _ = graded(folder, tmp_path, [header, ["s", 1, f"({slope})", *others]])
     assert row["1a"] == "" and "minus sign" in row["to decide"]
+
+
+def test_follow_through_cannot_pick_among_a_student_s_mistakes(exam, tmp_path):
+    folder, header, versions = exam
+    answers = right(versions[0])
+    r, se = float(answers[2]), float(answers[3])
+    wrong = [f"{0.8 * r:.4g}", f"{1.3 * se:.4g}"]
+    rows = [
+        [name, 1, *answers[:2], *wrong, f"{t:.4g}", *answers[5:]]
+        for name, t in (("own", 0.8 * r / (1.3 * se)), ("mixed", r / (1.3 * se)))
+    ]
+    assert [row["2c"] for row in graded(folder, tmp_path, [header, *rows])[0]] == ["1", ""]

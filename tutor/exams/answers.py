@@ -13,7 +13,7 @@ from tutor.data.study import Study, Variable
 from tutor.errors import InputError, Unreadable
 from tutor.exams.markers import markers_for
 from tutor.exams.record import LETTERS, Part, Question, Version
-from tutor.exams.referrals import referral
+from tutor.exams.referrals import is_mixed, referral
 from tutor.exams.slips import after_the_exam
 from tutor.marking.fits import cut_short
 from tutor.marking.numbers import Marker
@@ -57,6 +57,7 @@ def _marks(question: Question, marker: Marker | None, answers: dict[str, str]) -
     marks: list[Mark] = []
     earlier: dict[str, str] = {}
     unread: set[str] = set()
+    missed: set[str] = set()
     answers = {each.label: _ungrouped(each, answers[each.label]) for each in question.parts}
     numbers = {each.quantity: answers[each.label] for each in question.parts if each.accept}
     for part in question.parts:
@@ -74,6 +75,11 @@ def _marks(question: Question, marker: Marker | None, answers: dict[str, str]) -
             mark = _worked(part, typed, marker, own)
             if mark.is_attempt and not mark.credit and unread & {*steps}:
                 mark = Mark("unreadable", "It may follow from an earlier answer that is unread.")
+            if mark.verdict == "follow_through" and is_mixed(
+                part.quantity, typed, marker, own, missed
+            ):
+                mark = Mark("unreadable", "It follows only from a mix of right and wrong figures.")
+            missed |= {part.quantity} if mark.is_attempt and not mark.credit else set()
             unread |= {part.quantity} if mark.verdict == "unreadable" else set()
             if not all(each.credit for each in marks):
                 # An earlier mistake may be why it is off.

@@ -51,7 +51,7 @@ class Calculation(Setter):
             self.asked = questions(self.graph, item.ask)
             if len(self.asked) > 26 or "n" in self.asked:
                 raise InputError("Ask for 26 quantities at most, and not for n, which is given.")
-        with within("given"):
+        with within("given" if item.given else "ask"):
             self.given = self._given()
         self.has_rows = "x" in self.given
         self.is_ranked = self.has_rows and bool(RANKED & {*self.asked})

@@ -8,11 +8,13 @@ from decimal import Decimal
 from tutor.algebra.spelling import plain
 from tutor.errors import Unreadable
 from tutor.exams.record import Part
-from tutor.marking.fits import is_between_rows
+from tutor.marking.fits import followed_through, is_between_rows
 from tutor.marking.numbers import Marker
+from tutor.marking.reach import Detour
 from tutor.marking.typed import Answer, one_number
 from tutor.marking.verdict import Mark
 from tutor.stats.analysis import Analysis
+from tutor.stats.graph import needed
 from tutor.stats.wording import unit_of
 
 _BRACKETED = r"[$£€]? ?\([$£€]?[\d.]+\)"
@@ -32,6 +34,23 @@ def referral(part: Part, typed: str, mark: Mark, marker: Marker, earlier: dict[s
                 return doubt
     is_hidden = mark.is_attempt and _holds_the_key(part, typed)
     return "It has the right figure in it, among others." * is_hidden
+
+
+def is_mixed(
+    name: str, typed: str, marker: Marker, earlier: dict[str, str], missed: set[str]
+) -> bool:
+    """Whether it follows only by taking the key's value for a part that the student `missed`."""
+    reach, answer = marker.reach(name), marker.read(name, typed)
+    if len(missed) < 2 or not reach.routes or not isinstance(answer, Answer):
+        return False
+
+    def is_own(detour: Detour) -> bool:
+        routes = {each: reach.routes[each][index] for each, index in detour.method.items()}
+        carried = detour.carried or {}
+        return missed.isdisjoint({*needed(routes, [name], carried)} - carried.keys())
+
+    own = [*filter(is_own, reach.following(marker.carried_forward(earlier)))]
+    return not followed_through(reach, own, answer)
 
 
 def _as_stored(analysis: Analysis, name: str, typed: str) -> Iterator[tuple[Decimal, str]]:
