@@ -176,6 +176,9 @@ def test_verdicts_are_those_of_tutor_mark(exam):
                 earlier[name] = answers[label]
         responses.append(Response(line, str(line), str(version["version"]), answers))
     marks = [each.mark for s in grade(read_record(folder), responses) for each in s.parts[:-1]]
+    # One of these students miscopies an answer after a slip, which is left to a person.
+    (mixed,) = (k for k, mark in enumerate(marks) if "mix of" in mark.message)
+    del marks[mixed], expected[mixed]
     assert [(m.credit, m.slips) for m in marks] == [(m.credit, m.slips) for m in expected]
     assert {m.verdict for m in marks} >= {
         "correct",
