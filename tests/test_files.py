@@ -462,3 +462,9 @@ def test_a_column_may_be_chosen_by_a_word_of_its_own(tmp_path):
 def test_a_comma_in_a_price_in_dollars_marks_thousands(tmp_path):
     (path := tmp_path / "cars.csv").write_text('age,price\n1,"$18,700"\n5,"$8,320"\n7,"$6,100"\n')
     assert tutor.load(path).y.tolist() == [18700, 8320, 6100]
+
+
+def test_a_point_is_given_no_line_where_the_values_run_across(tmp_path):
+    (path := tmp_path / "bp.txt").write_text("age 1 2 3 4 5 6 7\nbp 10 12 13 90 17 18 21\n")
+    said = tutor.solve(tutor.load(path)).to_dict()["notes"][-1]
+    assert said.startswith("Point 4 (age = 4, bp = 90) ")

@@ -36,7 +36,9 @@ def numbered(rows: list[int]) -> str:
 def located(sample: Sample, rows: list[int]) -> str:
     """A point's number counts only the rows that were used, so its values are given too."""
     study = sample.study
-    in_file = study.provenance and len(study.lines) == len(sample.x)
+    # With nothing skipped, the number is enough, and the values may run across the page.
+    is_plain = study.lines[-1:] == (len(sample.x) + 1,)
+    in_file = study.provenance and len(study.lines) == len(sample.x) and not is_plain
     places = [
         f"{row + 1} ({study.x.name} = {shown(sample.raw_x[row], 15)}, "
         f"{study.y.name} = {shown(sample.raw_y[row], 15)}"
