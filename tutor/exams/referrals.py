@@ -14,7 +14,6 @@ from tutor.marking.reach import Detour
 from tutor.marking.typed import Answer, one_number
 from tutor.marking.verdict import Mark
 from tutor.stats.analysis import Analysis
-from tutor.stats.graph import needed
 from tutor.stats.wording import unit_of
 
 _BRACKETED = r"[$£€]? ?\([$£€]?[\d.]+\)"
@@ -45,9 +44,8 @@ def is_mixed(
         return False
 
     def is_own(detour: Detour) -> bool:
-        routes = {each: reach.routes[each][index] for each, index in detour.method.items()}
         carried = detour.carried or {}
-        return missed.isdisjoint({*needed(routes, [name], carried)} - carried.keys())
+        return missed.isdisjoint({*reach.used_by(detour.method, carried)} - carried.keys())
 
     own = [*filter(is_own, reach.following(marker.carried_forward(earlier)))]
     return not followed_through(reach, own, answer)
@@ -76,9 +74,9 @@ def _is_adrift(part: Part, typed: str, marker: Marker, earlier: dict[str, str]) 
     answer, (low, high) = marker.read(part.quantity, typed), part.accept or (0, 0)
     if not isinstance(answer, Answer) or answer.working or low <= answer.value <= high:
         return False
-    if is_between_rows(marker.reach(part.quantity)):
+    if is_between_rows(reach := marker.reach(part.quantity)):
         return False
-    reach, own = marker.reach(part.quantity), marker.carried_forward(earlier)
+    own = marker.carried_forward(earlier)
     if max(each.figures - each.padding for each in (answer, *own.values())) < 4:
         return False
     aims = [reach.exact, *(each.value for each in reach.following(own))]

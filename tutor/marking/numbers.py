@@ -203,9 +203,9 @@ class Marker:
         slips = worth_naming([*fitting(reach, reach.slips, answer)], name, answer, path)
         if answer.working and not slips:
             slips = slips_but_for_rounding(answer.working, reach)
-        mark = miss(reach, slips, answer)
         if is_rarely_reached(reach, slips, answer):
             return CARRY_MORE
+        mark = miss(reach, slips, answer)
         drifted = answer.figures <= 4 and within_magnified_rounding(reach, followed, answer)
         return CARRY_MORE if mark.verdict == "wrong" and drifted else mark
 

@@ -1,6 +1,6 @@
 """Where honest rounding lands, and where each slip or earlier mistake leads."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
@@ -154,11 +154,15 @@ class Reach:
         values = [{name: float(answer.value) for name, answer in each.items()} for each in sets]
         for index, method, value in self._each(self._outcomes(values, {})):
             if (figure := f"{value:.8g}") not in found:
-                routes = {name: self.routes[name][i] for name, i in method.items()}
-                used = needed(routes, [self.target], sets[index])
+                used = self.used_by(method, sets[index])
                 carried = {name: each for name, each in sets[index].items() if name in used}
                 found[figure] = Detour(value, method, carried=carried)
         return list(found.values())
+
+    def used_by(self, method: Mapping[str, int], known: Collection[str]) -> list[str]:
+        """All that the target rests on by this method, going no further back than the `known`."""
+        routes = {name: self.routes[name][index] for name, index in method.items()}
+        return needed(routes, [self.target], known)
 
     def _sums_about(self, earlier: Mapping[str, Answer]) -> Iterator[Detour]:
         """A sum over the rows is a starting figure, but it can rest on the student's own means."""
